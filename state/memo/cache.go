@@ -79,18 +79,28 @@ func (c *cache[T]) grow() {
 	}
 }
 
+// A Pushed is the cell after a push, and what has become of the moves.
+type Pushed struct {
+	Cell *Cell
+	Carry
+}
+
 // A Pusher is Memo.Push with a cache.
 type Pusher struct {
-	cache[*Cell]
+	cache[Pushed]
 	memo *Memo
 }
 
 // NewPusher returns a pusher for one goroutine.
-func (m *Memo) NewPusher() Pusher { return Pusher{newCache[*Cell](firstBits), m} }
+func (m *Memo) NewPusher() Pusher { return Pusher{newCache[Pushed](firstBits), m} }
 
-// Push is Memo.Push, and makes the result Known for a while.
-func (p *Pusher) Push(c *Cell, message *Event) **Cell {
-	return p.get(c, message, func() *Cell { return p.memo.Push(c, message) })
+// Push is Memo.Push, and makes the result Known for a while. Call it only if a
+// reachable state has that cell, perhaps with later messages too.
+func (p *Pusher) Push(c *Cell, message *Event) *Pushed {
+	return p.get(c, message, func() Pushed {
+		pushed := p.memo.Push(c, message)
+		return Pushed{pushed, p.memo.pushCarry(c, pushed)}
+	})
 }
 
 // A Relay is the cell after a push, made ready, with its Flags. If its Solo sends

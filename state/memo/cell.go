@@ -1,7 +1,6 @@
 package memo
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -36,16 +35,17 @@ type Cell struct {
 	// Solo, once ready, is a move that can be taken ahead of all else but for
 	// what it may mend: the only move of a node that nothing can give another,
 	// or the delivery of an inert message. Its Next is nil if there is none.
-	Solo  Move
-	rest  [2]atomic.Pointer[Rest]
-	Local *Local
-	chain *Cell
+	Solo    Move
+	carries []Carry
+	rest    [2]atomic.Pointer[Rest]
+	Local   *Local
+	chain   *Cell
 
 	// Inbox lists the messages by port; then by age, or if unordered by Hash.
-	Inbox []*Event
-	extra atomic.Pointer[extras]
-	moved bool     // Moves is from before the last Relearn
-	_     [24]byte // fills the third cache line
+	Inbox   []*Event
+	extra   atomic.Pointer[extras]
+	moved   bool        // Moves is from before the last Relearn
+	carried atomic.Bool // carries is set
 }
 
 // Suspect is the part of a Load that marks a suspect cell.
@@ -66,6 +66,8 @@ type cellShard struct {
 	moves   []Move   // allocated ahead
 }
 
+func (m *Memo) shard(hash uint64) *cellShard { return &m.cells[hash>>58] }
+
 // Cells lists the node's cells by ID.
 func (n *Node) Cells() []*Cell {
 	n.mu.Lock()
@@ -79,7 +81,7 @@ func (m *Memo) Cell(l *Local, inbox []*Event) *Cell {
 	for _, e := range inbox {
 		hash = packed.Mix(hash, e.Hash)
 	}
-	shard := &m.cells[hash>>58]
+	shard := m.shard(hash)
 	shard.Lock()
 	defer shard.Unlock()
 	if shard.count >= len(shard.buckets) {
@@ -210,12 +212,7 @@ func (m *Memo) Push(c *Cell, e *Event) *Cell {
 	}
 	at := to
 	if m.unordered() {
-		at, _ = slices.BinarySearchFunc(c.Inbox[from:to], e, func(a, b *Event) int {
-			if a.Hash != b.Hash {
-				return cmp.Compare(a.Hash, b.Hash)
-			}
-			return cmp.Compare(a.key, b.key)
-		})
+		at, _ = slices.BinarySearchFunc(c.Inbox[from:to], e, (*Event).compare)
 		at += from
 	}
 	if to-from >= MaxChannel {

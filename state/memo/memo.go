@@ -9,6 +9,7 @@
 package memo
 
 import (
+	"cmp"
 	"encoding/binary"
 	"sync"
 	"sync/atomic"
@@ -93,6 +94,14 @@ type Event struct {
 	depth int // how many messages led to it, when it was first seen
 }
 
+// compare orders events in the same way in every run.
+func (e *Event) compare(o *Event) int {
+	if e.Hash != o.Hash {
+		return cmp.Compare(e.Hash, o.Hash)
+	}
+	return cmp.Compare(e.key, o.key)
+}
+
 // Two more kinds of event, which no handler sees.
 const (
 	// OnCrash is the event that takes a node down.
@@ -127,10 +136,8 @@ type Outcome struct {
 
 // A Send is a message leaving on a port, as the event that it will be.
 type Send struct {
-	Port uint32
-	// Arrival holds the port that it arrives from.
-	Arrival Ports
-	Event   *Event
+	Port  uint32
+	Event *Event
 }
 
 // New returns an empty memo, which may take up to budget bytes.
@@ -260,7 +267,7 @@ func (m *Memo) outcome(r *Reaction, plain state.Outcome) Outcome {
 	for _, send := range plain.Sends {
 		arrival := protocols.Event{Kind: protocols.OnReceive, Port: m.System.Out[node.Index][send.Port].Port, Message: send.Message}
 		e := m.event(arrival, r.Event.depth+1)
-		o.Sends = append(o.Sends, Send{uint32(send.Port), PortBit(e.Port), e})
+		o.Sends = append(o.Sends, Send{uint32(send.Port), e})
 	}
 	for _, p := range m.claims {
 		o.Mends = o.Mends || o.Next.View != r.From.View && p.Mends(r.From.Outline, o.Next.Outline)

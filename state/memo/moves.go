@@ -108,7 +108,7 @@ func (m *Memo) prepare(c *Cell) {
 		moves = m.ownMoves(moves, c)
 		m.spend(16 * len(moves))
 	}
-	shard := &m.cells[c.Hash>>58]
+	shard := m.shard(c.Hash)
 	shard.Lock()
 	defer shard.Unlock()
 	if c.ready.Load() {

@@ -36,7 +36,7 @@ const (
 const (
 	bestWord  = iota // the least cost, above the origin of a parent on such a path
 	worstWord        // the greatest cost, likewise
-	sleepWord        // whether every arrival changed the outline, above the nodes asleep on every one
+	sleepWord        // whether every arrival changed the outline, above the moves asleep on every one
 	payload
 )
 

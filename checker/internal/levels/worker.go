@@ -43,6 +43,7 @@ type worker struct {
 
 func newWorker(s *Search, stepper *step.Stepper) *worker {
 	w := &worker{pass: s, stepper: stepper, cursor: stepper.NewCursor(), found: Findings{}, reach: math.MinInt64}
+	stepper.Sleepy = true
 	w.emit, w.out = w.arrive, outbox{pass: s, buckets: map[int64]*bucket{}}
 	return w
 }
@@ -124,7 +125,7 @@ func (w *worker) expand(ctx context.Context, records []uint64, layout *packed.La
 		}
 		rest := records[words:][:payload]
 		w.best, w.worst = rest[bestWord]>>32, rest[worstWord]>>32
-		x := w.stepper.Expand(w.cursor.Load(records, layout), uint32(rest[sleepWord]), w.emit)
+		x := w.stepper.Expand(w.cursor.Load(records, layout), step.Moves(rest[sleepWord]), w.emit)
 		if !w.replaying {
 			w.judge(x, rest)
 		}

@@ -69,6 +69,7 @@ func (s *Search) analyse(ctx context.Context) bool {
 	s.levels.Forget()
 	space := scratch.NewSpace(s.config.Memory/2, s.config.Store.Scratch)
 	defer space.Close()
+	s.steppers[0].Sleepy = false
 	g := explicit.New(s.steppers[0], space)
 	g.Build(ctx)
 	costs := g.Graph.Costs()

@@ -44,7 +44,7 @@ func (s *Stepper) expandReduced(st *State, emit Emit) (count int) {
 	}
 	for set := p.set; set != 0; set &= set - 1 {
 		for node := bits.TrailingZeros64(set); node < len(st.Cells); node += 64 {
-			count += s.expandMoves(st, node, st.Cells[node].Moves, 0, emit)
+			count += s.expandMoves(st, node, st.Cells[node].Moves, emit)
 		}
 	}
 	return count + len(p.ends)

@@ -30,9 +30,9 @@ func (st *State) set(from *State) {
 type Edge struct {
 	// Cost counts the messages sent, and Steps is at least 1 except to an initial state.
 	Cost, Steps uint32
-	// Asleep holds the nodes whose moves the successor need not take, because
-	// another order of the same steps takes them earlier.
-	Asleep uint32
+	// Asleep holds the moves that the successor need not take, because another
+	// order of the same steps takes them earlier.
+	Asleep Moves
 	// Node and Outcome describe the first step. Outcome is nil for a fault.
 	Node    int
 	Outcome *memo.Outcome
@@ -69,6 +69,8 @@ type Stepper struct {
 	// Origin, if set, is the only initial state, and OriginCost its cost.
 	Origin     *State
 	OriginCost int
+	// Sleepy asks for Edge.Asleep.
+	Sleepy bool
 
 	pusher memo.Pusher
 	relays memo.Relayer
@@ -89,6 +91,7 @@ type Stepper struct {
 	openings []opening
 	oneStart bool // each opening has one move, and it is picked
 	members  [64]member
+	sleeper  sleeper
 	judge    judge
 	hops     *[]Hop // where to record steps, or nil
 }
@@ -109,6 +112,7 @@ func New(m *memo.Memo, claims []specs.Property) *Stepper {
 		s.budget[i] = uint16(*system.Model.Of(kind))
 	}
 	s.post = Private[letter](4 * n)[:0]
+	s.sleeper.first, s.sleeper.growths = Private[uint8](n), Private[growth](n)
 	s.faulty = s.budget != [budgets]uint16{}
 	for i := range n {
 		s.ports = max(s.ports, len(system.Out[i]))
@@ -129,7 +133,7 @@ func New(m *memo.Memo, claims []specs.Property) *Stepper {
 // Private returns a short slice that shares no cache line with another, for a
 // goroutine to write at every step.
 func Private[T any](length int) []T {
-	const margin = 32
+	const margin = 64
 	return make([]T, length+2*margin)[margin : margin+length : margin+length]
 }
 
@@ -144,11 +148,10 @@ func (s *Stepper) Wire(order []int) {
 	s.judge.system = nil
 }
 
-// Expand emits the successors of st, less those by moves of the nodes asleep.
-func (s *Stepper) Expand(st *State, asleep uint32, emit Emit) Expansion {
+// Expand emits the successors of st, less those by the moves asleep.
+func (s *Stepper) Expand(st *State, asleep Moves, emit Emit) Expansion {
 	var x Expansion
-	flags, busy, moves := s.ready(st.Cells)
-	s.enter(st)
+	flags, moves := s.enter(st)
 	x.Transitions = moves
 	x.Terminal = x.Transitions == 0 && flags&memo.Waits == 0
 	if flags&memo.Stops != 0 {
@@ -157,16 +160,21 @@ func (s *Stepper) Expand(st *State, asleep uint32, emit Emit) Expansion {
 		}
 	}
 	faults := s.faultsPossible(st)
-	if s.posting = s.Reduce && !faults; s.posting {
+	switch s.posting = s.Reduce && !faults; {
+	case s.posting:
 		x.Transitions = s.expandReduced(st, emit)
-	} else if slept := moves - s.expandAll(st, busy, asleep, emit); slept > 0 {
-		s.Sleep.add(1, uint64(slept))
+	case s.Sleepy && moves <= maxSleepers:
+		s.expandAwake(st, moves, asleep, emit)
+	default:
+		for node, c := range st.Cells {
+			s.expandMoves(st, node, c.Moves, emit)
+		}
 	}
 	if flags&(memo.Waits|memo.Delivers) == memo.Waits {
 		for node, c := range st.Cells {
 			moves := s.timeouts(c)
 			x.noteStops(node, moves)
-			x.Transitions += s.expandMoves(st, node, moves, 0, emit)
+			x.Transitions += s.expandMoves(st, node, moves, emit)
 		}
 	}
 	if faults {
@@ -185,10 +193,22 @@ func (s *Stepper) Enabled(st *State, visit func(node int, e *memo.Event)) {
 	}
 }
 
-// enter makes st the working state.
-func (s *Stepper) enter(st *State) {
-	copy(s.work.Cells, st.Cells)
-	s.edge.touched, s.posting, s.post = 0, false, s.post[:0]
+// enter makes st the working state, and its cells ready. It returns their flags
+// and how many moves they have.
+func (s *Stepper) enter(st *State) (flags memo.Flags, moves int) {
+	z, cells := &s.sleeper, st.Cells
+	work, first := s.work.Cells[:len(cells)], z.first[:len(cells)]
+	var firsts uint64
+	for node, c := range cells {
+		if !c.IsReady() {
+			s.prepare(cells)
+			return s.enter(st)
+		}
+		work[node], first[node], z.owner[moves&63], firsts = c, uint8(moves), uint32(node), firsts|1<<(moves&63)
+		flags, moves = flags|c.Flags, moves+len(c.Moves)
+	}
+	s.edge.touched, s.posting, s.post, s.Seen, z.firsts = 0, false, s.post[:0], s.Seen|flags, firsts
+	return flags, moves
 }
 
 // ready makes cells ready. It returns their flags, the nodes that have moves,
@@ -196,7 +216,8 @@ func (s *Stepper) enter(st *State) {
 func (s *Stepper) ready(cells []*memo.Cell) (flags memo.Flags, busy nodes, moves int) {
 	for node, c := range cells {
 		if !c.IsReady() {
-			return s.prepare(cells)
+			s.prepare(cells)
+			return s.ready(cells)
 		}
 		flags, moves = flags|c.Flags, moves+len(c.Moves)
 		busy |= nodes(c.Flags&memo.Busy) << (node & 63)
@@ -205,12 +226,10 @@ func (s *Stepper) ready(cells []*memo.Cell) (flags memo.Flags, busy nodes, moves
 	return flags, busy, moves
 }
 
-// prepare stands apart so that the loop of ready has no call in it.
-func (s *Stepper) prepare(cells []*memo.Cell) (memo.Flags, nodes, int) {
+func (s *Stepper) prepare(cells []*memo.Cell) {
 	for _, c := range cells {
 		s.Memo.Ready(c)
 	}
-	return s.ready(cells)
 }
 
 // enabled returns a cell's moves in a state with these flags, timers included.
@@ -261,33 +280,14 @@ func Gravity(stop *state.Stop) int {
 	return slices.Index([]state.StopKind{state.OutOfBound, state.Failed, state.Broken}, stop.Kind)
 }
 
-// expandAll takes the moves of every node that is awake. After a node's move,
-// the nodes before it sleep until a message gives them a new event: a move of
-// theirs would only swap two steps that commute.
-//
-// It returns the number of moves that are awake. Nodes past 31 never sleep.
-func (s *Stepper) expandAll(st *State, busy nodes, asleep uint32, emit Emit) (awake int) {
-	for first, todo := 0, busy&^nodes(asleep); first < len(st.Cells); first, todo = first+64, busy {
-		for ; todo != 0; todo &= todo - 1 {
-			if node := first + bits.TrailingZeros64(todo); node < len(st.Cells) {
-				moves := st.Cells[node].Moves
-				s.expandMoves(st, node, moves, asleep|(1<<node-1), emit)
-				awake += len(moves)
-			}
-		}
-	}
-	return awake
-}
-
 // expandMoves emits the successor by each move that completes, and counts them.
-func (s *Stepper) expandMoves(st *State, node int, moves []memo.Move, asleep uint32, emit Emit) int {
+func (s *Stepper) expandMoves(st *State, node int, moves []memo.Move, emit Emit) int {
 	count := 0
 	for _, move := range moves {
 		if move.Next == nil {
 			continue
 		}
 		s.begin(st, node, move.Outcome)
-		s.edge.Asleep = asleep
 		s.take(node, move)
 		s.finish(emit)
 		count++
@@ -338,14 +338,13 @@ func (s *Stepper) send(node int, sends []memo.Send) {
 			continue
 		}
 		before := s.work.Cells[to]
-		if before.Open&send.Arrival != 0 {
-			s.edge.Asleep &^= 1 << uint(to)
-		}
 		after := s.pusher.Known(before, send.Event)
 		if after == nil {
 			after = s.pusher.Push(before, send.Event)
 		}
-		s.place(to, *after)
+		if s.place(to, after.Cell); s.sleeper.asleep != 0 {
+			s.sleeper.carry(to, &after.Carry)
+		}
 	}
 }
 

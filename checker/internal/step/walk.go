@@ -174,8 +174,7 @@ func (w *Walker) step() bool {
 // mover picks a node that has moves, and returns them.
 func (w *Walker) mover() (int, []memo.Move) {
 	s, cells := w.s, w.at.Cells
-	flags, _, _ := s.ready(cells)
-	s.enter(&w.at)
+	flags, _ := s.enter(&w.at)
 	var picked []memo.Move
 	pick, count := 0, 0
 	for node, c := range cells {
