@@ -66,7 +66,7 @@ func (a *app) check(ctx context.Context, p protocol, opts checker.Options) (*che
 // limitMemory makes the garbage collector keep to the cap that the search does.
 func (a *app) limitMemory(bytes int64) {
 	if bytes == 0 && a.ballast == nil {
-		a.ballast = make([]byte, 16<<20)
+		a.ballast = make([]byte, 32<<20)
 		bytes, _ = checker.DefaultMemory() // the check will report a failure
 	}
 	if bytes > 0 {

@@ -3,11 +3,12 @@ package memo
 import "unsafe"
 
 // A cache remembers, for one goroutine, what comes of pushing a message into a
-// cell. It is a hash table that starts afresh when it is full.
+// cell. It is a hash table that starts afresh when it is full. Its entries lie in
+// the order of their first use, so those that are used together are close.
 type cache[T any] struct {
-	slots []cached[T]
-	shift uint
-	count int
+	slots   []uint32 // the number of an entry; the first is of no cell
+	entries []cached[T]
+	shift   uint
 }
 
 type cached[T any] struct {
@@ -18,11 +19,13 @@ type cached[T any] struct {
 
 const (
 	firstBits = 6
-	mostBits  = 17
+	mostBits  = 19
+	// slotsEach is how many slots there are for an entry, at least.
+	slotsEach = 8
 )
 
 func newCache[T any](bits uint) cache[T] {
-	return cache[T]{slots: make([]cached[T], 1<<bits), shift: 64 - bits}
+	return cache[T]{slots: make([]uint32, 1<<bits), entries: make([]cached[T], 1, 1<<bits/slotsEach), shift: 64 - bits}
 }
 
 // home hashes the two addresses, which spares reading what lies behind them.
@@ -33,17 +36,17 @@ func (c *cache[T]) home(cell *Cell, message *Event) uint64 {
 // Known returns what Push would, or nil if that is not at hand. It lasts until
 // the next Push.
 func (c *cache[T]) Known(cell *Cell, message *Event) *T {
-	if slot := &c.slots[c.home(cell, message)]; slot.cell == cell && slot.message == message {
-		return &slot.value
+	if e := &c.entries[c.slots[c.home(cell, message)]]; e.cell == cell && e.message == message {
+		return &e.value
 	}
 	return nil
 }
 
 // find returns the slot that has the pair, or else the empty one that it would take.
-func (c *cache[T]) find(cell *Cell, message *Event) *cached[T] {
+func (c *cache[T]) find(cell *Cell, message *Event) *uint32 {
 	for i := c.home(cell, message); ; i = (i + 1) & uint64(len(c.slots)-1) {
-		if slot := &c.slots[i]; slot.cell == nil || slot.cell == cell && slot.message == message {
-			return slot
+		if e := &c.entries[c.slots[i]]; e.cell == nil || e.cell == cell && e.message == message {
+			return &c.slots[i]
 		}
 	}
 }
@@ -51,31 +54,30 @@ func (c *cache[T]) find(cell *Cell, message *Event) *cached[T] {
 // get returns the pair's value, and moves it to where Known looks.
 func (c *cache[T]) get(cell *Cell, message *Event, build func() T) *T {
 	slot := c.find(cell, message)
-	if slot.cell == nil {
+	if *slot == 0 {
 		value := build()
-		if c.count++; 4*c.count > len(c.slots) {
+		if len(c.entries) == cap(c.entries) {
 			c.grow()
 			slot = c.find(cell, message)
 		}
-		*slot = cached[T]{cell, message, value}
+		*slot, c.entries = uint32(len(c.entries)), append(c.entries, cached[T]{cell, message, value})
 	}
 	home := &c.slots[c.home(cell, message)]
 	*home, *slot = *slot, *home
-	return &home.value
+	return &c.entries[*home].value
 }
 
 func (c *cache[T]) grow() {
 	if len(c.slots) == 1<<mostBits {
 		clear(c.slots)
-		c.count = 1
+		c.entries = c.entries[:1]
 		return
 	}
-	old := c.slots
-	c.slots, c.shift = make([]cached[T], 2*len(old)), c.shift-1
-	for _, slot := range old {
-		if slot.cell != nil {
-			*c.find(slot.cell, slot.message) = slot
-		}
+	old := c.entries
+	*c = newCache[T](65 - c.shift)
+	c.entries = append(c.entries, old[1:]...)
+	for i := 1; i < len(old); i++ {
+		*c.find(old[i].cell, old[i].message) = uint32(i)
 	}
 }
 
@@ -135,9 +137,9 @@ func (r *Relayer) Push(c *Cell, message *Event) *Relay {
 	return r.get(c, message, func() Relay {
 		pushed := r.memo.Push(c, message)
 		r.memo.Ready(pushed)
-		relay := Relay{Pushed: pushed, Flags: pushed.Flags}
+		relay := Relay{Pushed: pushed, Flags: pushed.Flags | Kept}
 		if solo := pushed.Solo; solo.Next != nil && len(solo.Sends) <= 1 {
-			relay.Next = solo.Next
+			relay.Next, relay.Flags = solo.Next, pushed.Flags
 			for _, send := range solo.Sends {
 				relay.Message, relay.Port = send.Event, send.Port
 			}

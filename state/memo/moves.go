@@ -40,8 +40,10 @@ const (
 	SoloGuessed
 	// SoloMends: Solo may hide a state that a property is looking for.
 	SoloMends
-	// SoloRests: Solo leaves a Load of 0.
-	SoloRests
+	// SoloStirs: Solo leaves a Load.
+	SoloStirs
+	// Kept, in a Relay: there is no Solo that sends at most one message.
+	Kept
 )
 
 // extras holds what few cells need.
@@ -254,7 +256,7 @@ func (m *Memo) summarise(c *Cell) {
 	if c.Solo.Next == nil {
 		return
 	}
-	c.Flags |= flagIf(c.Solo.Next.Load == 0, SoloRests)
+	c.Flags |= flagIf(c.Solo.Next.Load != 0, SoloStirs)
 }
 
 func flagIf(set bool, flag Flags) Flags {

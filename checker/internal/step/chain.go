@@ -2,6 +2,7 @@ package step
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/mc/mc/state/memo"
 )
@@ -96,41 +97,66 @@ type letter struct {
 // letters could not change it. On a ring most steps are these, and they never
 // need a cell with a long inbox. It returns the nodes that it has changed.
 func (s *Stepper) deliver() (changed nodes) {
-	cells, post, e := s.work.Cells, s.post, &s.edge
-	sent, steps, notable := len(post), e.Steps, memo.SoloGuessed
+	cells, e := s.work.Cells, &s.edge
+	notable := memo.Kept | memo.SoloGuessed
 	if s.hops != nil {
-		notable = memo.Busy
+		notable |= memo.Busy
 	}
-	var seen memo.Flags
-	alone := false // the letter in hand is known to be the only event
-	for i := 0; i < len(post); i++ {
-		node, message := post[i].to, post[i].message
-		r := s.relays.Known(cells[node], message)
-		if r == nil {
-			r = s.relays.Push(cells[node], message)
+	// A move that mends may go first only as the only event, with nothing to hide.
+	// Once that is seen, it stays so while each move leaves its node at rest.
+	alone := false
+	for i := 0; i < len(s.post); {
+		unusual, most := notable|memo.SoloMends, maxChain-int(e.Steps)
+		if alone {
+			unusual = notable | memo.SoloStirs
 		}
-		seen, changed = seen|r.Flags, changed|bit(node)
+		if i = s.relay(i, most, unusual, &changed); i == len(s.post) {
+			break
+		}
+		node := s.post[i].to
+		r := s.relays.Push(cells[node], s.post[i].message)
 		if r.Flags&memo.SoloMends != 0 && !alone {
-			alone = i == len(post)-1 && load(cells) == 0
+			alone = i == len(s.post)-1 && load(cells) == 0
 		}
-		if r.Next == nil || r.Flags&memo.SoloMends != 0 && !alone || steps >= maxChain {
-			cells[node], e.touched = r.Pushed, e.touched|bit(node)
+		if r.Flags&memo.Kept != 0 || r.Flags&memo.SoloMends != 0 && !alone || e.Steps >= maxChain {
+			s.place(node, r.Pushed)
+			s.Seen, changed, i = s.Seen|r.Flags, changed|bit(node), i+1
 			continue
 		}
 		if r.Flags&notable != 0 {
 			s.noteSolo(node, r.Pushed)
 		}
-		if cells[node], steps = r.Next, steps+1; r.Flags&memo.SoloRests == 0 {
-			e.touched, alone = e.touched|bit(node), false
+		s.post, alone = slices.Grow(s.post, 1), alone && r.Flags&memo.SoloStirs == 0
+		i = s.relay(i, 1, 0, &changed)
+	}
+	s.post = s.post[:0]
+	return changed
+}
+
+// relay takes up to `most` letters from place i on, each with its Solo, and
+// returns the next place. It stops at one whose Relay is not at hand or has an
+// unusual flag. A sweep spends most of its time here, so it makes no call.
+func (s *Stepper) relay(i, most int, unusual memo.Flags, changed *nodes) int {
+	post, cells, e := s.post[:cap(s.post)], s.work.Cells, &s.edge
+	first, end := i, len(s.post)
+	for limit := i + min(most, len(post)-end); i < end && i < limit; i++ {
+		node := post[i].to
+		r := s.relays.Known(cells[node], post[i].message)
+		if r == nil || r.Flags&unusual != 0 {
+			break
 		}
-		switch peers := s.peers[node*s.ports:]; {
+		cells[node], s.Seen, *changed = r.Next, s.Seen|r.Flags, *changed|bit(node)
+		if r.Flags&memo.SoloStirs != 0 {
+			e.touched |= bit(node)
+		}
+		switch {
 		case r.Message == nil:
 		case r.Port == 0: // as a branch, this lets the processor run ahead
-			post = append(post, letter{int(peers[0]), r.Message})
+			post[end], end = letter{int(s.peers[node*s.ports]), r.Message}, end+1
 		default:
-			post = append(post, letter{int(peers[r.Port]), r.Message})
+			post[end], end = letter{int(s.peers[node*s.ports+int(r.Port)]), r.Message}, end+1
 		}
 	}
-	s.Seen, s.post, e.Steps, e.Cost = s.Seen|seen, post[:0], steps, e.Cost+uint32(len(post)-sent)
-	return changed
+	e.Steps, e.Cost, s.post = e.Steps+uint32(i-first), e.Cost+uint32(end-len(s.post)), post[:end]
+	return i
 }
