@@ -118,15 +118,15 @@ type Relay struct {
 type Relayer struct {
 	cache[Relay]
 	memo    *Memo
-	lessons int
+	lessons int64
 }
 
 // NewRelayer returns a relayer for one goroutine.
-func (m *Memo) NewRelayer() Relayer { return Relayer{newCache[Relay](firstBits), m, m.lessons} }
+func (m *Memo) NewRelayer() Relayer { return Relayer{newCache[Relay](firstBits), m, m.lessons.Load()} }
 
 // Refresh must be called after Memo.Relearn.
 func (r *Relayer) Refresh() {
-	if r.lessons != r.memo.lessons {
+	if r.lessons != r.memo.lessons.Load() {
 		*r = r.memo.NewRelayer()
 	}
 }

@@ -162,16 +162,14 @@ func (m *Memo) describe(c *Cell) {
 
 func (m *Memo) unordered() bool { return m.System.Model.Channels == protocols.Unordered }
 
-// Relearn brings every cell in line with what was just learnt. Nothing else may
-// be using the memo.
-func (m *Memo) Relearn() {
-	m.lessons++
-	for _, node := range m.Nodes {
-		for _, c := range node.cells {
-			m.describe(c)
-			c.moved = c.ready.Swap(false) || c.moved
-			c.rest = [2]atomic.Pointer[Rest]{}
-		}
+// Relearn brings a node's cells in line with what was just learnt. Nothing but
+// Relearn, for other nodes, may be using the memo.
+func (m *Memo) Relearn(node int) {
+	m.lessons.Add(1)
+	for _, c := range m.Nodes[node].cells {
+		m.describe(c)
+		c.moved = c.moved || c.ready.Load()
+		c.ready, c.rest = atomic.Bool{}, [2]atomic.Pointer[Rest]{}
 	}
 }
 

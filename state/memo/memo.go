@@ -32,7 +32,7 @@ type Memo struct {
 	bytes   atomic.Int64
 	events  sync.Map // key -> *Event
 	cells   [cellShards]cellShard
-	lessons int // calls of Relearn
+	lessons atomic.Int64 // calls of Relearn
 
 	mu      sync.Mutex
 	journal []*Reaction

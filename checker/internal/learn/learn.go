@@ -7,6 +7,9 @@
 package learn
 
 import (
+	"sync/atomic"
+
+	"github.com/mc/mc/checker/internal/step"
 	"github.com/mc/mc/protocols"
 	"github.com/mc/mc/state/memo"
 )
@@ -18,12 +21,12 @@ const maxProbes = 1 << 20
 // A Learner makes guesses from one memo. Nothing else may be using the memo
 // during its calls.
 type Learner struct {
-	memo   *memo.Memo
-	learnt int
+	memo            *memo.Memo
+	workers, learnt int
 }
 
 // New returns a learner that has learnt nothing.
-func New(m *memo.Memo) *Learner { return &Learner{memo: m} }
+func New(m *memo.Memo, workers int) *Learner { return &Learner{memo: m, workers: workers} }
 
 // Unlearnt counts the memo's reactions that have not been learnt.
 func (l *Learner) Unlearnt() int { return len(l.memo.Reactions()) - l.learnt }
@@ -61,13 +64,9 @@ func (a *automaton) outcomes(i int) func(func(*memo.Outcome) bool) {
 	}
 }
 
-func (l *Learner) automata(reactions []*memo.Reaction) []automaton {
-	automata := make([]automaton, len(l.memo.Nodes))
-	for i := range automata {
-		automata[i].number = map[*memo.Local]int{}
-	}
+func newAutomaton(reactions []*memo.Reaction) *automaton {
+	a := &automaton{number: map[*memo.Local]int{}}
 	for _, r := range reactions {
-		a := &automata[r.From.Node.Index]
 		from, edge := a.add(r.From), r.Event.Kind != protocols.OnStart && r.Event.Kind != memo.OnCrash
 		if edge {
 			a.reactions[from] = append(a.reactions[from], r)
@@ -81,36 +80,54 @@ func (l *Learner) automata(reactions []*memo.Reaction) []automaton {
 			}
 		}
 	}
-	return automata
+	return a
+}
+
+// eachNode shares the nodes among the workers.
+func (l *Learner) eachNode(job func(node int)) {
+	step.Must(step.Share(l.workers, len(l.memo.Nodes), func(_, node int) { job(node) }))
+}
+
+// byNode sorts reactions by the node that has them.
+func (l *Learner) byNode(reactions []*memo.Reaction) [][]*memo.Reaction {
+	sorted := make([][]*memo.Reaction, len(l.memo.Nodes))
+	for _, r := range reactions {
+		sorted[r.From.Node.Index] = append(sorted[r.From.Node.Index], r)
+	}
+	return sorted
 }
 
 // Learn puts in force what these reactions show; they must include all that
 // were learnt before. It guesses for the reduction if reduce is set, and it
 // looks for a rank if rank is set, and reports whether it found one.
 func (l *Learner) Learn(reactions []*memo.Reaction, reduce, rank bool) (ranked bool) {
-	for _, r := range reactions {
-		r.Learnt, r.Inert = true, false
-	}
 	l.learnt = len(reactions)
-	automata := l.automata(reactions)
-	for i := range automata {
-		a := &automata[i]
-		if l.memo.Nodes[i].Weights = nil; !reduce {
-			for _, local := range a.locals {
-				local.Sends = memo.AllPorts
-			}
-			continue
+	own, automata := l.byNode(reactions), make([]*automaton, len(l.memo.Nodes))
+	l.eachNode(func(node int) {
+		for _, r := range own[node] {
+			r.Learnt, r.Inert = true, false
 		}
-		for k, ports := range a.sends() {
-			a.locals[k].Sends = ports
-		}
-		for r := range l.inert(a) {
-			r.Inert = true
-		}
-	}
+		automata[node], l.memo.Nodes[node].Weights = newAutomaton(own[node]), nil
+		l.guess(automata[node], reduce)
+	})
 	ranked = rank && l.rank(automata)
-	l.memo.Relearn()
+	l.eachNode(l.memo.Relearn)
 	return ranked
+}
+
+func (l *Learner) guess(a *automaton, reduce bool) {
+	if !reduce {
+		for _, local := range a.locals {
+			local.Sends = memo.AllPorts
+		}
+		return
+	}
+	for k, ports := range a.sends() {
+		a.locals[k].Sends = ports
+	}
+	for r := range l.inert(a) {
+		r.Inert = true
+	}
 }
 
 // Confirmed reports whether the guesses in force still stand on the whole memo.
@@ -118,18 +135,28 @@ func (l *Learner) Confirmed() bool {
 	if l.Unlearnt() == 0 {
 		return true
 	}
-	for _, a := range l.automata(l.memo.Reactions()) {
-		for k, ports := range a.sends() {
-			if ports&^a.locals[k].Sends != 0 {
-				return false
-			}
+	var fallen atomic.Bool
+	own := l.byNode(l.memo.Reactions())
+	l.eachNode(func(node int) {
+		if !l.stand(newAutomaton(own[node])) {
+			fallen.Store(true)
 		}
-		inert := l.inert(&a)
-		for _, reactions := range a.reactions {
-			for _, r := range reactions {
-				if r.Inert && !inert[r] {
-					return false
-				}
+	})
+	return !fallen.Load()
+}
+
+// stand reports whether the guesses about one node hold of its automaton.
+func (l *Learner) stand(a *automaton) bool {
+	for k, ports := range a.sends() {
+		if ports&^a.locals[k].Sends != 0 {
+			return false
+		}
+	}
+	inert := l.inert(a)
+	for _, reactions := range a.reactions {
+		for _, r := range reactions {
+			if r.Inert && !inert[r] {
+				return false
 			}
 		}
 	}

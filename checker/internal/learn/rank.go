@@ -20,7 +20,7 @@ import (
 // The search checks every edge, so a wrong rank costs time but never a verdict.
 type ranker struct {
 	memo       *memo.Memo
-	automata   []automaton
+	automata   []*automaton
 	components [][]uint32
 	// circling lists, for each pending event, its steps within a component.
 	circling map[pending][]*memo.Outcome
@@ -38,7 +38,7 @@ const (
 	maxWeight = memo.FaultRank >> 24
 )
 
-func (l *Learner) rank(automata []automaton) bool {
+func (l *Learner) rank(automata []*automaton) bool {
 	r := &ranker{memo: l.memo, automata: automata, circling: map[pending][]*memo.Outcome{}, weights: map[pending]int64{}}
 	for node := range automata {
 		r.divide(node)
@@ -60,7 +60,7 @@ func (l *Learner) rank(automata []automaton) bool {
 }
 
 func (r *ranker) divide(node int) {
-	a, g := &r.automata[node], graph.New(nil)
+	a, g := r.automata[node], graph.New(nil)
 	for i := range a.locals {
 		var edges []graph.Edge
 		for o := range a.outcomes(i) {
@@ -112,7 +112,7 @@ func (r *ranker) price(node int, o *memo.Outcome) int64 {
 }
 
 func (r *ranker) rankLocals(node int) {
-	a, component := &r.automata[node], r.components[node]
+	a, component := r.automata[node], r.components[node]
 	order := make([]int, len(a.locals))
 	for i := range order {
 		order[i] = i

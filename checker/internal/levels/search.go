@@ -19,8 +19,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/mc/mc/checker/internal/step"
 	"github.com/mc/mc/state/memo"
 	"github.com/mc/mc/state/packed"
@@ -217,24 +215,14 @@ func (s *Search) fit() {
 
 // share runs job for each of count tasks, on all workers if parallel is set.
 func (s *Search) share(ctx context.Context, count int, parallel bool, job func(w *worker, task int)) error {
-	var next atomic.Int64
-	work := func(w *worker) error {
-		err := step.Guard(func() {
-			for task := int(next.Add(1)) - 1; task < count; task = int(next.Add(1)) - 1 {
-				step.Must(ctx.Err())
-				job(w, task)
-			}
-		})
-		next.Store(int64(count))
-		return err
+	workers := 1
+	if parallel {
+		workers = len(s.workers)
 	}
-	var group errgroup.Group
-	for _, w := range s.workers[1:] {
-		if parallel {
-			group.Go(func() error { return work(w) })
-		}
-	}
-	return errors.Join(work(s.workers[0]), group.Wait())
+	return step.Share(workers, count, func(worker, task int) {
+		step.Must(ctx.Err())
+		job(s.workers[worker], task)
+	})
 }
 
 func (s *Search) level(ctx context.Context, rank int64) (Findings, error) {

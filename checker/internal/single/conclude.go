@@ -22,7 +22,7 @@ func (s *Search) conclude(ctx context.Context) {
 	s.Plan.ByDistance = false
 	switch {
 	case s.disproved():
-		s.setback(true)
+		s.setback(!exact || s.Pass.Ranked)
 		return
 	case exact || !s.mayRank():
 	case !s.canLearn():

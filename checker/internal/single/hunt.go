@@ -16,24 +16,20 @@ func (s *Search) hunt(ctx context.Context) (settled bool) {
 		return false
 	}
 	p.Hunts++
-	stepper := s.newStepper()
-	walker := step.NewWalker(stepper, p.Hunts)
-	walker.Length = s.config.RunLength
+	h := step.NewHunt(p.Hunts, s.config.Workers, s.newStepper)
+	h.Length = s.config.RunLength
 	if !s.config.NoReduce { // else counterexamples must be shortest
-		stepper.Watch, walker.Found = s.watch(), s.hunted
+		h.Watch, h.Found = s.watch(), s.hunted
 	}
 	const enough, plenty = 1 << 18, 1 << 19
 	states := int(min(s.Pass.States, plenty))
 	err := step.Guard(func() {
-		settled = walker.Roam(min(states, enough), min(256*states, plenty), func() bool {
-			step.Must(ctx.Err())
-			return !s.satisfied()
-		})
-		if p.Hunts > 1 && !s.Pass.Ranked && !s.satisfied() {
-			walker.Dive(ctx)
+		settled = h.Roam(ctx, min(states, enough), min(256*states, plenty))
+		if p.Hunts > 1 && !s.Pass.Ranked {
+			h.Dive(ctx)
 		}
 	})
-	s.Met |= walker.Met
+	s.Met |= h.Met
 	if limit, ok := errors.AsType[memo.Limit](err); ok && !limit.Memory {
 		p.Growth = limit.Reason
 		return false
@@ -42,11 +38,12 @@ func (s *Search) hunt(ctx context.Context) (settled bool) {
 	return settled
 }
 
-func (s *Search) hunted(part step.Part, broken step.Mask, hops []step.Hop) {
+func (s *Search) hunted(part step.Part, broken step.Mask, hops []step.Hop) (goOn bool) {
 	if broken == 0 {
 		s.stopped(hops)
 	}
 	for property := range broken.All {
 		s.Refute(property, s.broken(property, part, s.trace(hops, 0)))
 	}
+	return !s.satisfied()
 }

@@ -105,7 +105,7 @@ func NewMemo(system *state.System, claims []specs.Property, budget int64) *memo.
 // New returns a search that has not begun.
 func New(config Config) *Search {
 	m := NewMemo(config.System, config.Claims, config.MemoBudget())
-	return &Search{Memo: m, config: config, learner: learn.New(m), busy: true}
+	return &Search{Memo: m, config: config, learner: learn.New(m, config.Workers), busy: true}
 }
 
 // Run searches until it has finished or, unless it is to keep going, found a

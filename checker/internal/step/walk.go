@@ -1,74 +1,61 @@
 package step
 
 import (
-	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/mc/mc/state/memo"
+	"github.com/mc/mc/state/packed"
 )
 
-// A Walker takes random runs. They fill the memo ahead of the search, reach
-// violations too deep for it, and run into what grows without end. They never
-// show that anything holds.
-type Walker struct {
-	// Found is called with each run that breaks a watched property, or that
-	// ends in a step which does not complete (part is then 0 and broken empty).
-	// hops last only until it returns.
-	Found func(part Part, broken Mask, hops []Hop)
-	// Met collects the "sometimes" properties that were met.
-	Met Mask
-	// Length, if set, cuts every run short at so many steps. Such runs settle nothing.
-	Length int
-
+// A walker takes one random run after another, for a Hunt.
+type walker struct {
 	s      *Stepper
+	source rand.PCG
 	random *rand.Rand
 	at     State
 	path   []Hop
+	log    log
 	// Each run has its own habits, since rare orders need lopsided schedules.
 	starved, sticky, next int
-	usual                 int // the length of the last run
+	usual                 int // the length of a run
+
+	_ [64]byte // keeps the next walker off this one's cache line
 }
 
-// NewWalker returns a walker whose runs depend only on the seed. It takes the
-// stepper over, and turns its reduction off.
-func NewWalker(s *Stepper, seed uint64) *Walker {
-	s.Reduce = false
-	return &Walker{s: s, random: rand.New(rand.NewPCG(seed, 0)), usual: 8, Found: func(Part, Mask, []Hop) {}} //nolint:gosec // schedules must repeat
+// A log is what came of one run.
+type log struct {
+	steps int
+	met   Mask
+	finds []find
+	err   error
 }
 
-// Shuffle rewires the ring at random.
-func (w *Walker) Shuffle() { w.s.Wire(w.random.Perm(len(w.s.order))) }
+// A find is as in Hunt.Found.
+type find struct {
+	part   Part
+	broken Mask
+	hops   []Hop
+}
 
-// Roam takes runs of at least `least` steps in all, and on until the memo has
-// settled: its last new reaction came in the first half of them. It gives up at
-// `most` steps, or when more, which it calls before each run, says no.
-func (w *Walker) Roam(least, most int, more func() bool) (settled bool) {
-	known, news := len(w.s.Memo.Reactions()), 0
-	for steps := 0; steps < most && (steps < least || !settled) && more(); settled = steps > 2*news {
-		if steps += w.run(); len(w.s.Memo.Reactions()) > known {
-			known, news = len(w.s.Memo.Reactions()), steps
-		}
+func newWalker(s *Stepper) *walker {
+	w := &walker{s: s, at: State{Cells: Private[*memo.Cell](len(s.order))}}
+	w.random = rand.New(&w.source) //nolint:gosec // schedules must repeat
+	return w
+}
+
+// reset leaves nothing of earlier runs that the run of this number could depend on.
+func (w *walker) reset(h *Hunt, run int) {
+	w.source.Seed(packed.Mix(h.seed, uint64(run)), uint64(run))
+	w.path, w.log, w.next, w.usual, w.s.Watch, w.s.hops = w.path[:0], log{}, 0, h.usual(), h.Watch, nil
+	if h.Shuffle {
+		w.s.Wire(w.random.Perm(len(w.s.order)))
 	}
-	return settled && w.Length == 0
 }
 
-// run takes one run from an initial state, and returns how many steps it took.
-func (w *Walker) run() int {
-	n := len(w.s.order)
-	if w.begin() {
-		w.walk(cmp.Or(w.Length, 500+8*n*n))
-	}
-	w.usual = len(w.path) + 1
-	return w.usual
-}
-
-// Dive follows one run for as long as it can be made to do something new, backing
-// up a little where it ends. If anything grows without end, the memo's limits stop it.
-func (w *Walker) Dive(ctx context.Context) {
-	if w.Length > 0 || !w.begin() {
-		return
-	}
+// dive goes on for as long as the run does something new, backing up a little where it ends.
+func (w *walker) dive(ctx context.Context) {
 	const stretch, patience = 24, 100
 	seen, load := map[*memo.Outcome]bool{}, int64(0)
 	var base State
@@ -95,9 +82,8 @@ func (w *Walker) Dive(ctx context.Context) {
 }
 
 // begin moves to a random initial state, and reports whether it found one.
-func (w *Walker) begin() bool {
+func (w *walker) begin() bool {
 	s := w.s
-	w.path = w.path[:0]
 	if s.Origin != nil {
 		w.at.set(s.Origin)
 		return true
@@ -119,12 +105,12 @@ func (w *Walker) begin() bool {
 }
 
 // walk takes up to so many steps, and reports whether it could take them all.
-func (w *Walker) walk(steps int) bool {
+func (w *walker) walk(steps int) bool {
 	n := len(w.at.Cells)
 	w.starved, w.sticky = w.random.IntN(2*n), w.random.IntN(3)*7
 	for range steps {
 		j := w.s.Judge(&w.at, false)
-		w.Met |= j.Met
+		w.log.met |= j.Met
 		w.s.Watch &^= j.Met
 		w.report(Always, j.Broken)
 		if !w.step() {
@@ -134,15 +120,15 @@ func (w *Walker) walk(steps int) bool {
 	return true
 }
 
-func (w *Walker) report(part Part, broken Mask) {
+func (w *walker) report(part Part, broken Mask) {
 	if broken != 0 {
 		w.s.Watch &^= broken
-		w.Found(part, broken, w.path)
+		w.log.finds = append(w.log.finds, find{part, broken, slices.Clone(w.path)})
 	}
 }
 
 // step takes one random step, if there is one that completes.
-func (w *Walker) step() bool {
+func (w *walker) step() bool {
 	s := w.s
 	node, moves := w.mover()
 	if len(moves) == 0 {
@@ -159,7 +145,7 @@ func (w *Walker) step() bool {
 	move := moves[w.random.IntN(len(moves))]
 	w.path = append(w.path, ownHop(node, move))
 	if move.Stop != nil {
-		w.Found(0, 0, w.path)
+		w.log.finds = append(w.log.finds, find{hops: slices.Clone(w.path)})
 		return false
 	}
 	s.begin(&w.at, node, nil)
@@ -172,7 +158,7 @@ func (w *Walker) step() bool {
 }
 
 // mover picks a node that has moves, and returns them.
-func (w *Walker) mover() (int, []memo.Move) {
+func (w *walker) mover() (int, []memo.Move) {
 	s, cells := w.s, w.at.Cells
 	flags, _ := s.enter(&w.at)
 	var picked []memo.Move
@@ -195,7 +181,7 @@ func (w *Walker) mover() (int, []memo.Move) {
 }
 
 // fault takes a random fault, if there is one.
-func (w *Walker) fault() bool {
+func (w *walker) fault() bool {
 	var hops []Hop
 	var next State
 	var picked Hop
@@ -209,7 +195,8 @@ func (w *Walker) fault() bool {
 		hops = hops[:0]
 	})
 	if w.s.hops = nil; count > 0 {
-		w.at, w.path = next, append(w.path, picked)
+		w.at.set(&next)
+		w.path = append(w.path, picked)
 	}
 	return count > 0
 }

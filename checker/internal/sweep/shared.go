@@ -60,19 +60,14 @@ func (s *Sweep) probe(ctx context.Context, sh *shared) bool {
 // warmUp returns a memo that has learnt from random runs on random rings.
 func (s *Sweep) warmUp(ctx context.Context, system *state.System) *memo.Memo {
 	m := single.NewMemo(system, s.config.Claims, s.config.MemoBudget()/2)
-	walker := step.NewWalker(step.New(m, s.config.Claims), 0)
-	walker.Length = s.config.RunLength
+	h := step.NewHunt(0, s.config.Workers, func() *step.Stepper { return step.New(m, s.config.Claims) })
+	h.Length, h.Shuffle = s.config.RunLength, true
 	least := 8 * int(s.config.WarmUp)
 	most := int(min(s.share.total, 1<<10)) * least
-	more := func() bool {
-		step.Must(ctx.Err())
-		walker.Shuffle()
-		return true
-	}
-	if !within(func() { walker.Roam(least, most, more) }) {
+	if !within(func() { h.Roam(ctx, least, most) }) {
 		return nil
 	}
-	learn.New(m).Learn(m.Reactions(), true, false)
+	learn.New(m, s.config.Workers).Learn(m.Reactions(), true, false)
 	return m
 }
 
