@@ -6,7 +6,7 @@ import "unsafe"
 // cell. It is a hash table that starts afresh when it is full. Its entries lie in
 // the order of their first use, so those that are used together are close.
 type cache[T any] struct {
-	slots   []uint32 // the number of an entry; the first is of no cell
+	slots   []uint16 // the number of an entry; the first is of no cell
 	entries []cached[T]
 	shift   uint
 }
@@ -19,13 +19,13 @@ type cached[T any] struct {
 
 const (
 	firstBits = 6
-	mostBits  = 19
+	mostBits  = 19 // any more, and a slot could not number the entries
 	// slotsEach is how many slots there are for an entry, at least.
 	slotsEach = 8
 )
 
 func newCache[T any](bits uint) cache[T] {
-	return cache[T]{slots: make([]uint32, 1<<bits), entries: make([]cached[T], 1, 1<<bits/slotsEach), shift: 64 - bits}
+	return cache[T]{slots: make([]uint16, 1<<bits), entries: make([]cached[T], 1, 1<<bits/slotsEach), shift: 64 - bits}
 }
 
 // home hashes the two addresses, which spares reading what lies behind them.
@@ -43,7 +43,7 @@ func (c *cache[T]) Known(cell *Cell, message *Event) *T {
 }
 
 // find returns the slot that has the pair, or else the empty one that it would take.
-func (c *cache[T]) find(cell *Cell, message *Event) *uint32 {
+func (c *cache[T]) find(cell *Cell, message *Event) *uint16 {
 	for i := c.home(cell, message); ; i = (i + 1) & uint64(len(c.slots)-1) {
 		if e := &c.entries[c.slots[i]]; e.cell == nil || e.cell == cell && e.message == message {
 			return &c.slots[i]
@@ -60,7 +60,7 @@ func (c *cache[T]) get(cell *Cell, message *Event, build func() T) *T {
 			c.grow()
 			slot = c.find(cell, message)
 		}
-		*slot, c.entries = uint32(len(c.entries)), append(c.entries, cached[T]{cell, message, value})
+		*slot, c.entries = uint16(len(c.entries)), append(c.entries, cached[T]{cell, message, value})
 	}
 	home := &c.slots[c.home(cell, message)]
 	*home, *slot = *slot, *home
@@ -77,11 +77,11 @@ func (c *cache[T]) grow() {
 	*c = newCache[T](65 - c.shift)
 	c.entries = append(c.entries, old[1:]...)
 	for i := 1; i < len(old); i++ {
-		*c.find(old[i].cell, old[i].message) = uint32(i)
+		*c.find(old[i].cell, old[i].message) = uint16(i)
 	}
 }
 
-// A Pushed is the cell after a push, and what has become of the moves.
+// A Pushed is the cell after a push, made ready, and what has become of the moves.
 type Pushed struct {
 	Cell *Cell
 	Carry

@@ -21,12 +21,13 @@ type Cell struct {
 	View uint32
 	Hash uint64
 	// Rank is its share of the learnt rank.
-	Rank int64
-	// Open holds the ports on which a new message would be a new event.
-	Open Ports
+	Rank    int64
+	carries atomic.Pointer[[carried]Carry]
 	// Moves, once ready, lists the node's own moves, less timers that wait for quiet.
 	Moves []Move
 
+	// Open holds the ports on which a new message would be a new event.
+	Open Ports
 	// Sends is the Local's.
 	Sends Ports
 	// Load counts its messages and pending events, plus Suspect if a property
@@ -35,17 +36,16 @@ type Cell struct {
 	// Solo, once ready, is a move that can be taken ahead of all else but for
 	// what it may mend: the only move of a node that nothing can give another,
 	// or the delivery of an inert message. Its Next is nil if there is none.
-	Solo    Move
-	carries []Carry
-	rest    [2]atomic.Pointer[Rest]
-	Local   *Local
-	chain   *Cell
+	Solo  Move
+	rest  [2]atomic.Pointer[Rest]
+	Local *Local
+	chain *Cell
 
 	// Inbox lists the messages by port; then by age, or if unordered by Hash.
-	Inbox   []*Event
-	extra   atomic.Pointer[extras]
-	moved   bool        // Moves is from before the last Relearn
-	carried atomic.Bool // carries is set
+	Inbox []*Event
+	extra atomic.Pointer[extras]
+	moved bool     // Moves is from before the last Relearn
+	_     [16]byte // fills the third cache line
 }
 
 // Suspect is the part of a Load that marks a suspect cell.

@@ -15,6 +15,8 @@ type outbox struct {
 	recent  [16]*bucket // by the low bits of the rank
 	bytes   int64       // in the buckets
 	files   []*spillFile
+	// unwritten is the end of the file in hand.
+	unwritten []byte
 
 	spareBuckets []*bucket
 }

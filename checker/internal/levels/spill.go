@@ -1,10 +1,8 @@
 package levels
 
 import (
-	"bufio"
 	"encoding/binary"
 	"errors"
-	"math"
 	"os"
 	"slices"
 	"sync"
@@ -70,58 +68,73 @@ type spillFile struct {
 	sources map[*packed.Layout]uint32
 }
 
-// fullFile is the size past which spills go to a new file. Smaller files would be
-// freed sooner, but more of them would be open.
-const fullFile = 16 << 20
+const (
+	// fullFile is the size past which spills go to a new file. Smaller files would
+	// be freed sooner, but more of them would be open.
+	fullFile = 16 << 20
+	// Ranks share a file only if they are this far apart, so that the arrivals for
+	// a late level do not keep those for an early one on the disk.
+	ranksApart = 16
+)
 
-func (o *outbox) file() *spillFile {
-	if last := len(o.files) - 1; last >= 0 && o.files[last].size < fullFile {
-		return o.files[last]
+// file returns the one to which a rank's arrivals go.
+func (o *outbox) file(rank int64) *spillFile {
+	i := slices.IndexFunc(o.files, func(f *spillFile) bool { return f.size < fullFile && (f.last-rank)%ranksApart == 0 })
+	if i < 0 {
+		dir, err := o.pass.config.Blocks.Scratch()
+		step.Must(err)
+		file, err := os.CreateTemp(dir, "arrivals-")
+		step.Must(err)
+		i, o.files = len(o.files), append(o.files, &spillFile{File: file, last: rank, sources: map[*packed.Layout]uint32{}})
 	}
-	dir, err := o.pass.config.Blocks.Scratch()
-	step.Must(err)
-	file, err := os.CreateTemp(dir, "arrivals-")
-	step.Must(err)
-	o.files = append(o.files, &spillFile{File: file, last: math.MinInt64, sources: map[*packed.Layout]uint32{}})
-	return o.files[len(o.files)-1]
+	o.files[i].last = max(o.files[i].last, rank)
+	return o.files[i]
 }
 
 // spill moves every chunk to a file.
 func (o *outbox) spill() {
 	step.Must(o.pass.config.Blocks.Reserve(o.bytes))
-	f := o.file()
-	writer := bufio.NewWriterSize(f, int(min(o.bytes, 1<<18)))
-	var block []byte
-	write := func(c chunk, before link) link {
-		if _, ok := f.sources[c.layout]; !ok {
-			f.sources[c.layout] = o.pass.sources.add(source{f.File, c.layout})
-		}
-		block = packed.Encode(before.appendTo(block[:0]), c.records, c.layout.Words+payload)
-		_, err := writer.Write(block)
-		step.Must(err)
-		at := f.size
-		f.size += uint64(len(block))
-		return link{f.sources[c.layout], uint32(len(block)), at, xxh3.Hash(block)}
-	}
 	for _, b := range o.buckets {
-		if b.bytes == 0 {
-			continue
+		if b.bytes > 0 {
+			o.spillBucket(b, o.file(b.rank))
 		}
-		if f.last = max(f.last, b.rank); b.spilled == nil {
-			b.spilled = new([parts]link)
-		}
-		for _, part := range b.used {
-			l := &b.lanes[part]
-			l.seal()
-			for _, c := range l.chunks {
-				b.spilled[part] = write(c, b.spilled[part])
-				o.pass.pool.put(c.records)
-			}
-			l.open, l.chunks = nil, nil
-		}
-		o.account(b, -b.bytes)
 	}
-	step.Must(writer.Flush())
+}
+
+func (o *outbox) spillBucket(b *bucket, f *spillFile) {
+	if b.spilled == nil {
+		b.spilled = new([parts]link)
+	}
+	for _, part := range b.used {
+		l := &b.lanes[part]
+		l.seal()
+		for _, c := range l.chunks {
+			b.spilled[part] = o.write(f, c, b.spilled[part])
+			o.pass.pool.put(c.records)
+		}
+		l.open, l.chunks = nil, nil
+	}
+	o.flush(f)
+	o.account(b, -b.bytes)
+}
+
+// write adds a chunk to a file, after the link to the one before it.
+func (o *outbox) write(f *spillFile, c chunk, before link) link {
+	if _, ok := f.sources[c.layout]; !ok {
+		f.sources[c.layout] = o.pass.sources.add(source{f.File, c.layout})
+	}
+	if len(o.unwritten) >= 1<<17 {
+		o.flush(f)
+	}
+	at := len(o.unwritten)
+	o.unwritten = packed.Encode(before.appendTo(o.unwritten), c.records, c.layout.Words+payload)
+	return link{f.sources[c.layout], uint32(len(o.unwritten) - at), f.size + uint64(at), xxh3.Hash(o.unwritten[at:])}
+}
+
+func (o *outbox) flush(f *spillFile) {
+	_, err := f.Write(o.unwritten)
+	step.Must(err)
+	f.size, o.unwritten = f.size+uint64(len(o.unwritten)), o.unwritten[:0]
 }
 
 var errSpill = errors.New("a temporary file of the search is damaged")

@@ -28,13 +28,19 @@ type sleeper struct {
 type growth struct{ node, moves int }
 
 // carry follows a change to a node's cell.
-func (z *sleeper) carry(node int, c *memo.Carry) {
+func (z *sleeper) carry(node int, before, after *memo.Cell, c memo.Carry) {
 	at := int(z.first[node])
 	for _, g := range z.growths {
 		at += g.moves & ((g.node - node) >> 63) // if it is before node, with no branch
 	}
-	z.asleep = c.Apply(z.asleep, uint(at))
-	z.growths = append(z.growths, growth{node, c.Growth()})
+	z.replace(node, uint(at), uint(len(before.Moves)), uint(len(after.Moves)), c)
+}
+
+// replace puts a node's `after` moves where its `before` moves stood.
+func (z *sleeper) replace(node int, at, before, after uint, c memo.Carry) {
+	rest := z.asleep >> at
+	z.asleep = z.asleep&(1<<at-1) | (rest>>before<<after|c.Apply(rest))<<at
+	z.growths = append(z.growths, growth{node, int(after - before)})
 }
 
 // expandAwake takes those of st's moves that are not asleep. After each, the moves
@@ -55,8 +61,9 @@ func (s *Stepper) expandAwake(st *State, moves int, asleep Moves, emit Emit) {
 			continue
 		}
 		s.begin(st, node, move.Outcome)
-		own := &s.Memo.Carries(c)[i]
-		z.asleep, z.growths = own.Apply(uint64(asleep)|upTo>>1, uint(first)), append(z.growths[:0], growth{node, own.Growth()})
+		own := s.Memo.Carry(c, i)
+		z.asleep, z.growths = uint64(asleep)|upTo>>1, z.growths[:0]
+		z.replace(node, uint(first), uint(len(c.Moves)), uint(len(move.Next.Moves)), own)
 		s.take(node, move)
 		s.edge.Asleep, z.asleep = Moves(z.asleep), 0
 		emit(&s.work, &s.edge)

@@ -343,7 +343,7 @@ func (s *Stepper) send(node int, sends []memo.Send) {
 			after = s.pusher.Push(before, send.Event)
 		}
 		if s.place(to, after.Cell); s.sleeper.asleep != 0 {
-			s.sleeper.carry(to, &after.Carry)
+			s.sleeper.carry(to, before, after.Cell, after.Carry)
 		}
 	}
 }
