@@ -158,6 +158,17 @@ var written = []writtenCase{
 	}},
 	{"a node may ignore a message or answer it", quiet(
 		on(start, 1, 0, post(0)), rp.Rule{On: receive, Memory: rp.Any, Port: rp.Any, Branches: [][]rp.Op{nil, {post(0)}}})},
+	{"two steps of a node send in either order", rp.Case{
+		Topology: protocols.Complete, Model: state.Model{N: 2, Timers: protocols.AnyTime},
+		Rules: []rp.Rule{
+			on(start, 0, 0, offer, setTimer), on(act, 0, 0, post(0)), on(timeout, 0, 0, post(1)),
+			of(0, on(receive, 1, 0, do(rp.Goto, 1))), of(1, on(receive, 1, 0, do(rp.Goto, 2))),
+		},
+	}},
+	{"a state has over 64 steps", rp.Case{
+		Topology: protocols.Complete, Model: state.Model{N: 6},
+		Rules: []rp.Rule{on(start, rp.Any, 0, offer), {On: act, Label: rp.Any, Memory: rp.Any, Port: rp.Any, Branches: make([][]rp.Op, 14)}},
+	}},
 	{"a node that is cut off holds nobody up", quiet(
 		on(start, 0, 0, deafen, offer), on(act, 0, 0, do(rp.Within, 0)),
 		on(start, 1, 0, offer), twice(on(act, 1, 0, do(rp.Goto, 1), offer)), on(act, 1, 1, do(rp.Assert, 0)))},
