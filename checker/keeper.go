@@ -19,8 +19,8 @@ import (
 
 // checkpointFormat must go up when a checkpoint changes its shape, or when the
 // search changes which states it stores. Stores of every released format must
-// still open with all their work, so a new format comes with a migration in load.
-const checkpointFormat = 1
+// still open with all their work, so a new format comes with a migration in upgrade.
+const checkpointFormat = 2
 
 // A checkpoint is what a store holds beside the states. One of One, All and Found is set.
 type checkpoint struct {
@@ -31,6 +31,15 @@ type checkpoint struct {
 	Found    *findings
 	// Memos go with Found.
 	Memos []memo.Snapshot
+}
+
+// upgrade brings a checkpoint of an earlier format to the present one.
+func (c *checkpoint) upgrade() {
+	if c.Format == 1 && c.One != nil { // its blocks have the nodes that are asleep, not the moves
+		for i := range c.One.Pass.Levels {
+			c.One.Pass.Levels[i].Awake = true
+		}
+	}
 }
 
 // A keeper keeps a check in its store.
@@ -88,14 +97,15 @@ func (k *keeper) load() (*checkpoint, error) {
 	err := gob.NewDecoder(bytes.NewReader(k.Latest())).Decode(&head)
 	switch {
 	case err != nil:
-	case head.Format != checkpointFormat:
-		return nil, fmt.Errorf("store %s has a checkpoint of format %d, and this version reads format %d", k.Dir(), head.Format, checkpointFormat)
+	case head.Format > checkpointFormat:
+		return nil, fmt.Errorf("store %s has a checkpoint of format %d, and this version reads formats up to %d", k.Dir(), head.Format, checkpointFormat)
 	default:
 		err = gob.NewDecoder(bytes.NewReader(k.Latest())).Decode(saved)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the checkpoint in store %s: %w", k.Dir(), err)
 	}
+	saved.upgrade()
 	now, err := k.check.identity()
 	if err != nil {
 		return nil, err

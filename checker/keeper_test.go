@@ -37,10 +37,10 @@ func withStore(t *testing.T, dir string, use func(*store.Store) error) {
 	must(t, s.Close(true))
 }
 
-// TestStoresOfThisFormat finishes stores that an earlier build made. If it fails
+// TestStoresOfEveryFormat finishes stores that earlier builds made. If it fails
 // after a change to the search, that change needs a new checkpointFormat and a
 // migration. These fixtures stay: -regenerate makes those of a new format beside them.
-func TestStoresOfThisFormat(t *testing.T) {
+func TestStoresOfEveryFormat(t *testing.T) {
 	for name, c := range map[string]struct {
 		protocol string
 		opts     checker.Options
@@ -50,35 +50,47 @@ func TestStoresOfThisFormat(t *testing.T) {
 		"stopped-sweep":     {"chang-roberts", checker.Options{Model: state.Model{N: 5, Channels: protocols.Unordered}, MaxStates: 30}},
 		"finished":          {"le-lann", checker.Options{Model: falling(3, protocols.Unordered), KeepGoing: true}},
 	} {
-		t.Run(name, func(t *testing.T) {
-			spec, opts, fixture := builtIn(c.protocol), checker.Tuned(c.opts, 4, 0, 0), filepath.Join("testdata", "stores", fmt.Sprint("format", checker.CheckpointFormat), name)
-			if opts.Store = fixture; *regenerate {
-				must(t, os.RemoveAll(fixture))
-				if stopped := mustCheck(t, spec, opts).Limit != ""; stopped != (opts.MaxStates > 0) {
-					t.Fatal("the search ends before its limit")
-				}
-				must(t, os.RemoveAll(filepath.Join(fixture, "blocks", "DISCARD"))) // a megabyte that is never read
-			}
-			opts.Store, opts.MaxStates = "", 0
-			want := mustCheck(t, spec, opts)
+		for format := 1; format <= checker.CheckpointFormat; format++ {
+			fixture := filepath.Join(fmt.Sprint("format", format), name)
+			t.Run(fixture, func(t *testing.T) {
+				finishFixture(t, filepath.Join("testdata", "stores", fixture), format, builtIn(c.protocol), checker.Tuned(c.opts, 4, 0, 0))
+			})
+		}
+	}
+}
 
-			opts.Store = t.TempDir()
-			must(t, os.CopyFS(opts.Store, os.DirFS(fixture)))
-			var head struct{ Format int }
-			withStore(t, opts.Store, func(s *store.Store) error { return gob.NewDecoder(bytes.NewReader(s.Latest())).Decode(&head) })
-			if head.Format != checker.CheckpointFormat {
-				t.Fatalf("the fixture has format %d: run this test with -regenerate", head.Format)
-			}
-			// A search that began again would stop far sooner.
-			opts.MaxStates = 1
-			if got := mustCheck(t, spec, opts); got.States < c.opts.MaxStates || c.opts.MaxStates == 0 && got.Limit != "" {
-				t.Errorf("the store's work is lost:\n%s", inFull(got))
-			}
-			opts.MaxStates = 0
-			if got := mustCheck(t, spec, opts); inFull(got) != inFull(want) {
-				t.Errorf("the store gives\n%s\nand a new search\n%s", inFull(got), inFull(want))
-			}
-		})
+func finishFixture(t *testing.T, fixture string, format int, spec specs.Spec, opts checker.Options) {
+	stoppedAt := opts.MaxStates
+	if opts.Store = fixture; *regenerate && format == checker.CheckpointFormat {
+		must(t, os.RemoveAll(fixture))
+		if stopped := mustCheck(t, spec, opts).Limit != ""; stopped != (stoppedAt > 0) {
+			t.Fatal("the search ends before its limit")
+		}
+		must(t, os.RemoveAll(filepath.Join(fixture, "blocks", "DISCARD"))) // a megabyte that is never read
+	}
+	opts.Store, opts.MaxStates = "", 0
+	want := mustCheck(t, spec, opts)
+
+	opts.Store = t.TempDir()
+	must(t, os.CopyFS(opts.Store, os.DirFS(fixture)))
+	var head struct{ Format int }
+	withStore(t, opts.Store, func(s *store.Store) error { return gob.NewDecoder(bytes.NewReader(s.Latest())).Decode(&head) })
+	if head.Format != format {
+		t.Fatalf("the fixture has format %d", head.Format)
+	}
+	// A search that began again would stop far sooner.
+	opts.MaxStates = 1
+	if got := mustCheck(t, spec, opts); got.States < stoppedAt || stoppedAt == 0 && got.Limit != "" {
+		t.Errorf("the store's work is lost:\n%s", inFull(got))
+	}
+	opts.MaxStates = 0
+	gotText, wantText := inFull(mustCheck(t, spec, opts)), inFull(want)
+	if format < checker.CheckpointFormat { // the verdicts and counts, without the schedules that show them
+		gotText, _, _ = strings.Cut(gotText, "\n")
+		wantText, _, _ = strings.Cut(wantText, "\n")
+	}
+	if gotText != wantText {
+		t.Errorf("the store gives\n%s\nand a new search\n%s", gotText, wantText)
 	}
 }
 

@@ -100,6 +100,8 @@ type Level struct {
 	Rank, Reach int64
 	Widths      []uint8
 	Blocks      []Block
+	// Awake says to take every move of its states, whatever their records say.
+	Awake bool
 }
 
 // A Block holds the states of one part of a level.

@@ -81,6 +81,9 @@ func (w *worker) search(ctx context.Context, rank int64, part uint8, buckets []*
 // again sends on the successors of a finished block.
 func (w *worker) again(ctx context.Context, level int, block Block) {
 	records, layout := w.read(&w.pass.Levels[level], block, payload)
+	for i := layout.Words + sleepWord; w.pass.Levels[level].Awake && i < len(records); i += layout.Words + payload {
+		records[i] = 0
+	}
 	w.begin(w.pass.Levels[level].Rank, originOf(level, block.Part), true)
 	w.expand(ctx, records, layout)
 }
