@@ -140,11 +140,14 @@ type Send struct {
 	Event *Event
 }
 
-// New returns an empty memo, which may take up to budget bytes.
+// New returns a memo that may take up to budget bytes. It can be saved even once it
+// is full: it begins with the unstarted states, which a snapshot would have to add.
 func New(system *state.System, claims []specs.Property, budget int64) *Memo {
 	m := &Memo{System: system, claims: claims, budget: budget}
 	for i := range system.Labels {
 		m.Nodes = append(m.Nodes, &Node{Index: i, locals: map[string]*Local{}, views: map[string]uint32{}})
+		m.Unstarted(i, false)
+		m.Unstarted(i, true)
 	}
 	return m
 }

@@ -91,20 +91,9 @@ type Search struct {
 	busy bool
 }
 
-// NewMemo returns a memo that can be saved even once it is full: it begins with
-// the unstarted states, which a snapshot would otherwise have to add.
-func NewMemo(system *state.System, claims []specs.Property, budget int64) *memo.Memo {
-	m := memo.New(system, claims, budget)
-	for node := range m.Nodes {
-		m.Unstarted(node, false)
-		m.Unstarted(node, true)
-	}
-	return m
-}
-
 // New returns a search that has not begun.
 func New(config Config) *Search {
-	m := NewMemo(config.System, config.Claims, config.MemoBudget())
+	m := memo.New(config.System, config.Claims, config.MemoBudget())
 	return &Search{Memo: m, config: config, learner: learn.New(m, config.Workers), busy: true}
 }
 

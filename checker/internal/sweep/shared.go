@@ -7,7 +7,6 @@ import (
 	"github.com/mc/mc/checker/internal/explicit"
 	"github.com/mc/mc/checker/internal/learn"
 	"github.com/mc/mc/checker/internal/report"
-	"github.com/mc/mc/checker/internal/single"
 	"github.com/mc/mc/checker/internal/step"
 	"github.com/mc/mc/state"
 	"github.com/mc/mc/state/memo"
@@ -31,7 +30,7 @@ func (s *Sweep) renew(ctx context.Context) {
 	if c.Networks.graphs == nil {
 		system, err := state.NewSystem(c.Networks.protocol, c.Networks.model)
 		step.Must(err)
-		sh.plain = single.NewMemo(system, c.Claims, c.MemoBudget()/2)
+		sh.plain = memo.New(system, c.Claims, c.MemoBudget()/2)
 		for _, snapshot := range s.Memos {
 			_, err := sh.plain.Restore(snapshot)
 			step.Must(err)
@@ -59,7 +58,7 @@ func (s *Sweep) probe(ctx context.Context, sh *shared) bool {
 
 // warmUp returns a memo that has learnt from random runs on random rings.
 func (s *Sweep) warmUp(ctx context.Context, system *state.System) *memo.Memo {
-	m := single.NewMemo(system, s.config.Claims, s.config.MemoBudget()/2)
+	m := memo.New(system, s.config.Claims, s.config.MemoBudget()/2)
 	h := step.NewHunt(0, s.config.Workers, func() *step.Stepper { return step.New(m, s.config.Claims) })
 	h.Length, h.Shuffle = s.config.RunLength, true
 	least := 8 * int(s.config.WarmUp)
