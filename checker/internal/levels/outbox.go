@@ -1,10 +1,6 @@
 package levels
 
-import (
-	"sync"
-
-	"github.com/mc/mc/state/packed"
-)
+import "github.com/mc/mc/state/packed"
 
 // An outbox holds the arrivals that one worker has made for later levels. When
 // they outgrow the memory it moves them to a file.
@@ -19,6 +15,7 @@ type outbox struct {
 	unwritten []byte
 
 	spareBuckets []*bucket
+	chunks       pocket
 }
 
 // A bucket holds the arrivals for one rank, in a lane for each part.
@@ -43,38 +40,6 @@ type lane struct {
 type chunk struct {
 	layout  *packed.Layout
 	records []uint64
-}
-
-const chunkWords = 1 << 10
-
-// A pool holds full-sized chunks that are not in use. All workers share one, so
-// there are never more chunks than were once in use together.
-type pool struct {
-	mu     sync.Mutex
-	chunks [][]uint64
-}
-
-func (p *pool) get(size int) (records []uint64) {
-	if size == chunkWords {
-		p.mu.Lock()
-		if last := len(p.chunks) - 1; last >= 0 {
-			records, p.chunks = p.chunks[last], p.chunks[:last]
-		}
-		p.mu.Unlock()
-	}
-	if records == nil {
-		return make([]uint64, 0, size)
-	}
-	clear(records[:size]) // brings it into this core's cache at once, and not a miss at a time
-	return records
-}
-
-func (p *pool) put(records []uint64) {
-	if cap(records) == chunkWords {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.chunks = append(p.chunks, records[:0])
-	}
 }
 
 // add puts a key in its lane, and returns the payload for the caller to fill.
@@ -122,10 +87,9 @@ func (o *outbox) extend(b *bucket, part uint8) {
 		b.used = append(b.used, part)
 	}
 	l.seal()
-	size := max(min(4*cap(l.open), chunkWords), 4*stride)
-	l.open = o.pass.pool.get(size)
+	l.open = o.chunks.get(max(min(4*cap(l.open), chunkWords), 4*stride))
 	l.layout, l.chunks = o.layout, append(l.chunks, chunk{layout: o.layout})
-	o.account(b, 8*int64(size))
+	o.account(b, 8*int64(cap(l.open)))
 }
 
 func (o *outbox) account(b *bucket, bytes int64) {
@@ -139,18 +103,18 @@ func (l *lane) seal() {
 	}
 }
 
-// drain returns the lane's chunks, and leaves it empty.
+// drain returns the lane's chunks, and leaves it empty. They last until it is next added to.
 func (l *lane) drain() []chunk {
 	l.seal()
 	chunks := l.chunks
-	*l = lane{}
+	*l = lane{chunks: chunks[:0]}
 	return chunks
 }
 
 // release takes back the memory of a chunk that has been read.
 func (o *outbox) release(c chunk) {
 	o.pass.waiting.Add(-8 * int64(cap(c.records)))
-	o.pass.pool.put(c.records)
+	o.chunks.put(c.records)
 }
 
 // take removes the bucket for a rank, if there is one.

@@ -110,7 +110,7 @@ func (o *outbox) spillBucket(b *bucket, f *spillFile) {
 		l.seal()
 		for _, c := range l.chunks {
 			b.spilled[part] = o.write(f, c, b.spilled[part])
-			o.pass.pool.put(c.records)
+			o.chunks.put(c.records)
 		}
 		l.open, l.chunks = nil, nil
 	}

@@ -44,7 +44,7 @@ type worker struct {
 func newWorker(s *Search, stepper *step.Stepper) *worker {
 	w := &worker{pass: s, stepper: stepper, cursor: stepper.NewCursor(), found: Findings{}, reach: math.MinInt64}
 	stepper.Sleepy = true
-	w.emit, w.out = w.arrive, outbox{pass: s, buckets: map[int64]*bucket{}}
+	w.emit, w.out = w.arrive, outbox{pass: s, buckets: map[int64]*bucket{}, chunks: pocket{pool: &s.pool}}
 	return w
 }
 
@@ -96,10 +96,12 @@ func (w *worker) merge(part uint8, buckets []*bucket) {
 	}
 	w.table.Reset(layout.Words, payload, min(count, 1<<16))
 	for _, b := range buckets {
-		for _, c := range b.lanes[part].drain() {
+		chunks := b.lanes[part].drain()
+		for _, c := range chunks {
 			w.table.Merge(w.load(c), join)
 			w.out.release(c)
 		}
+		clear(chunks)
 		if b.spilled != nil {
 			w.unspill(b.spilled[part], func(c chunk) { w.table.Merge(w.load(c), join) })
 		}
