@@ -165,6 +165,13 @@ var written = []writtenCase{
 			of(0, on(receive, 1, 0, do(rp.Goto, 1))), of(1, on(receive, 1, 0, do(rp.Goto, 2))),
 		},
 	}},
+	{"one branch commutes and the other does not", rp.Case{
+		Topology: protocols.Complete, Model: state.Model{N: 2, Timers: protocols.AnyTime},
+		Rules: []rp.Rule{
+			on(start, 1, 0, offer, setTimer), on(timeout, 1, 0, post(0)), on(receive, 0, 0, post(0)),
+			{On: act, Label: 1, Memory: rp.Any, Port: rp.Any, Branches: [][]rp.Op{nil, {do(rp.Goto, 1)}}},
+		},
+	}},
 	{"a state has over 64 steps", rp.Case{
 		Topology: protocols.Complete, Model: state.Model{N: 6},
 		Rules: []rp.Rule{on(start, rp.Any, 0, offer), {On: act, Label: rp.Any, Memory: rp.Any, Port: rp.Any, Branches: make([][]rp.Op, 14)}},
