@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/mc/mc/bounds"
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/outfile"
 	"github.com/mc/mc/internal/page"
@@ -179,13 +178,4 @@ func traceFile(p protocol, s page.Schedule, path string) *tracefile.File {
 		file.Source = prefix + source
 	}
 	return file
-}
-
-// splitSource parts a protocol's source into the prefixes that derive it from
-// another, and that one's name or path.
-func splitSource(source string) (prefix, rest string) {
-	for rest = source; strings.HasPrefix(rest, bounds.FullInformationPrefix); {
-		rest = rest[len(bounds.FullInformationPrefix):]
-	}
-	return source[:len(source)-len(rest)], rest
 }

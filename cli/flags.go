@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -184,49 +183,4 @@ func (f *flags) sizesFor(p protocol) []int {
 	}
 	own := p.Size()
 	return sizeRange(min(2, own), own)
-}
-
-// parseSettings reads each NAME=VALUE. A value is a number, or one of the
-// parameter's own names for its values.
-func parseSettings(settings []string, params []protocols.Param) (map[string]int, error) {
-	names := make([]string, len(params))
-	for i, param := range params {
-		names[i] = param.Name
-	}
-	values := map[string]int{}
-	for _, setting := range settings {
-		name, text, ok := strings.Cut(setting, "=")
-		if !ok {
-			return nil, fmt.Errorf("%q is not NAME=VALUE", setting)
-		}
-		i, err := lookup("parameter", name, names)
-		if err != nil {
-			return nil, err
-		}
-		value, err := parseParam(params[i], text)
-		if err != nil {
-			return nil, err
-		}
-		if old, given := values[names[i]]; given && old != value {
-			return nil, fmt.Errorf("%s is given twice, with different values", names[i])
-		}
-		values[names[i]] = value
-	}
-	return values, nil
-}
-
-func parseParam(param protocols.Param, text string) (int, error) {
-	// Names come first, since a name may itself look like a number.
-	if i := slices.Index(param.Values, strings.TrimSpace(text)); i >= 0 {
-		return i, nil
-	}
-	n, err := parseInt(text)
-	switch {
-	case err == nil:
-		return n, nil
-	case len(param.Values) == 0:
-		return 0, fmt.Errorf("%s: %w", param.Name, err)
-	default:
-		return lookup("value of "+param.Name, text, param.Values)
-	}
 }

@@ -89,37 +89,21 @@ func (a *app) takesProtocol(cmd *cobra.Command) {
 	}
 }
 
-// completeProtocol offers names and, where none fits, leaves files to the shell.
-func (a *app) completeProtocol(_ *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	if len(args) > 0 {
-		return nil, cobra.ShellCompDirectiveNoFileComp
+// fullInformation finds the protocol that follows the prefix of such a name, and
+// returns its full-information algorithm.
+func (a *app) fullInformation(arg string) (p protocol, err error) {
+	if p, err = a.resolve(arg); err == nil {
+		p.source = bounds.FullInformationPrefix + p.source
+		p.Spec, err = bounds.FullInformation(p.Spec)
 	}
-	var names []cobra.Completion
-	for _, name := range a.names() {
-		if strings.HasPrefix(name, prefix) {
-			names = append(names, name)
-		}
-	}
-	return names, cobra.ShellCompDirectiveDefault
+	return p, err
 }
 
-func (a *app) completeSetting(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
-	if len(args) == 0 {
-		return nil, directive
+// splitSource parts a protocol's source into the prefixes that derive it from
+// another, and that one's name or path.
+func splitSource(source string) (prefix, rest string) {
+	for rest = source; strings.HasPrefix(rest, bounds.FullInformationPrefix); {
+		rest = rest[len(bounds.FullInformationPrefix):]
 	}
-	p, err := a.resolve(args[0])
-	if err != nil {
-		return nil, directive
-	}
-	var settings []cobra.Completion
-	for _, param := range p.Params {
-		if len(param.Values) == 0 {
-			settings = append(settings, cobra.CompletionWithDesc(param.Name+"=", param.Help))
-		}
-		for _, value := range param.Values {
-			settings = append(settings, cobra.CompletionWithDesc(param.Name+"="+value, param.Help))
-		}
-	}
-	return settings, directive
+	return source[:len(source)-len(rest)], rest
 }

@@ -3,11 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
-	"runtime/debug"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -25,28 +21,6 @@ func (a *app) shardMark(job sweepJob) *resultjson.Shard {
 		Shard: job.opts.Shard, KeepGoing: job.opts.KeepGoing || job.opts.Outcomes, NoReduce: job.opts.NoReduce,
 		Source: job.protocol.source, Digest: job.protocol.Digest, Build: a.build(),
 	}
-}
-
-// build identifies the program, whose protocols and counts may differ from
-// those of another. A version is the same on every system; a build without one,
-// or with changes of its own, goes by the hash of its file.
-func (a *app) build() string {
-	if a.buildID != "" {
-		return a.buildID
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") && !strings.HasSuffix(info.Main.Version, "+dirty") {
-		return info.Main.Version
-	}
-	a.buildID = version()
-	path, _ := os.Executable()
-	if file, err := os.Open(path); err == nil {
-		defer file.Close()
-		hash := xxh3.New()
-		if _, err := io.Copy(hash, file); err == nil {
-			a.buildID = fmt.Sprintf("%016x", hash.Sum64())
-		}
-	}
-	return a.buildID
 }
 
 // placeStore chooses the folder for the jobs of one command: the user's, or for
