@@ -51,14 +51,7 @@ of section 3. The set is the same for every kind of channel and receive mode.`,
 	group(cmd, groupOutput, func(set *pflag.FlagSet) {
 		set.Var(parsed(&f.algorithm, "FILE.star", parseText), "algorithm", "write the election that the last size's set describes")
 	})
-	a.takesProtocol(cmd)
-	needsOne := cmd.Args
-	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return nil
-		}
-		return needsOne(cmd, args)
-	}
+	a.takes(cmd, optionalProtocol)
 	return cmd
 }
 
@@ -148,11 +141,7 @@ func (a *app) optima(workers int) boundsSource {
 }
 
 func (a *app) derivations(arg string, f *boundsFlags) (boundsSource, error) {
-	p, err := a.resolve(arg)
-	if err != nil {
-		return nil, err
-	}
-	opts, err := f.options(p)
+	p, opts, err := a.prepare(arg, &f.flags)
 	if err != nil {
 		return nil, err
 	}

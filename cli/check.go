@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mc/mc/checker"
+	"github.com/mc/mc/internal/render"
+	"github.com/mc/mc/internal/resultjson"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -28,7 +31,7 @@ With -n, a ring protocol is checked on every ring of that size.`,
 	f.addFaults(cmd)
 	f.addSearch(cmd)
 	f.addOutput(cmd)
-	a.takesProtocol(cmd)
+	a.takes(cmd, oneProtocol)
 	return cmd
 }
 
@@ -46,8 +49,9 @@ func (a *app) checkAndReport(p protocol, opts checker.Options, f *flags) error {
 	}
 	ctx, stop := a.interruptible(f.timeout)
 	defer stop()
-	dir, done := a.placeStore(sweepJob{protocol: p, opts: opts})
-	f.opts, opts.Store = opts, dir
+	job := sweepJob{protocol: p, opts: opts}
+	dir, done := a.placeStore(job)
+	opts.Store = dir
 	result, err := a.check(ctx, p, opts)
 	if err != nil {
 		return errors.Join(err, saveFailure(p, err, f.files))
@@ -55,5 +59,23 @@ func (a *app) checkAndReport(p protocol, opts checker.Options, f *flags) error {
 	if done(result.Limit != "") {
 		result.Store = ""
 	}
-	return a.report(p, result, f)
+	return a.report(job, result, f)
+}
+
+// report prints one result as the output flags ask, and returns its status.
+func (a *app) report(job sweepJob, result *checker.Result, f *flags) error {
+	p := job.protocol
+	var err error
+	if f.json {
+		document := resultjson.From(result)
+		document.Shard = a.shardMark(job)
+		err = resultjson.Write(a.stdout, document)
+	} else {
+		err = a.print(render.Result(p.Protocol, result, f.schedules))
+	}
+	if err != nil {
+		return err
+	}
+	a.offerResume(result)
+	return cmp.Or(a.saveResult(p, result, f.files), statusOf(result.Verdict))
 }

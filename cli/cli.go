@@ -110,3 +110,9 @@ func (a *app) exit(err error) status {
 func (a *app) notef(format string, args ...any) {
 	fmt.Fprintf(a.stderr, "%s: %s\n", a.name, render.CleanLines(fmt.Sprintf(format, args...)))
 }
+
+// print writes to standard output.
+func (a *app) print(text string) error {
+	_, err := fmt.Fprint(a.stdout, text)
+	return err
+}

@@ -103,10 +103,7 @@ func (f *flags) addFaults(cmd *cobra.Command) {
 
 // addSearch adds the flags that say what to search, and those of addLimits.
 func (f *flags) addSearch(cmd *cobra.Command) {
-	group(cmd, groupSearch, func(set *pflag.FlagSet) {
-		set.BoolVar(&f.opts.KeepGoing, "keep-going", false, "after a violation, judge every property and finish the counts")
-	})
-	f.addNoReduce(cmd)
+	f.addExtent(cmd)
 	group(cmd, groupSearch, func(set *pflag.FlagSet) {
 		set.Var(parsed(&f.opts.Shard, "I/N", parseShard), "shard", "check share I, from 0, of N shares of the rings")
 		set.Var(parsed(&f.opts.Store, "DIR", parseText), "store", "keep the search in this folder, and go on from it")
@@ -114,8 +111,10 @@ func (f *flags) addSearch(cmd *cobra.Command) {
 	f.addLimits(cmd)
 }
 
-func (f *flags) addNoReduce(cmd *cobra.Command) {
+// addExtent adds --keep-going and --no-reduce.
+func (f *flags) addExtent(cmd *cobra.Command) {
 	group(cmd, groupSearch, func(set *pflag.FlagSet) {
+		set.BoolVar(&f.opts.KeepGoing, "keep-going", false, "after a violation, judge every property and finish the counts")
 		set.BoolVar(&f.opts.NoReduce, "no-reduce", false, "visit every state; counterexamples are then shortest")
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/mc/mc/state"
 )
 
-// A sweepJob is one check of a sweep.
+// A sweepJob is one check, of a sweep or alone.
 type sweepJob struct {
 	protocol protocol
 	opts     checker.Options

@@ -11,14 +11,13 @@ import (
 func (a *app) listCommand() *cobra.Command {
 	var f flags
 	cmd := &cobra.Command{
-		Use:               "list [PROTOCOL]",
-		Short:             "List the protocols, or show what one assumes and claims",
-		Example:           "  mc list\n  mc list coordinator-total-order",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeProtocol,
-		RunE:              func(_ *cobra.Command, args []string) error { return a.runList(args, &f) },
+		Use:     "list [PROTOCOL]",
+		Short:   "List the protocols, or show what one assumes and claims",
+		Example: "  mc list\n  mc list coordinator-total-order",
+		RunE:    func(_ *cobra.Command, args []string) error { return a.runList(args, &f) },
 	}
 	f.addJSON(cmd)
+	a.takes(cmd, optionalProtocol)
 	return cmd
 }
 

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/checker/matrix"
@@ -31,16 +30,14 @@ command that shows it. A mode or a fault that a flag gives is not varied.`,
 	f.addSizes(cmd)
 	f.addModel(cmd)
 	f.addFaults(cmd)
-	group(cmd, groupSearch, func(set *pflag.FlagSet) {
-		set.BoolVar(&f.opts.KeepGoing, "keep-going", false, "judge every property, and go on past a cell that hit a limit")
-	})
-	f.addNoReduce(cmd)
+	f.addExtent(cmd)
 	f.addLimits(cmd)
+	cmd.Flag("keep-going").Usage = "judge every property, and go on past a cell that hit a limit"
 	cmd.Flag("timeout").Usage = "the time limit of each cell (default " + matrix.DefaultCellTime.String() + ")"
 	cmd.Flag("max-states").Usage = "the most states for each cell"
 	f.addJSON(cmd)
 	f.files.addHTML(cmd)
-	a.takesProtocol(cmd)
+	a.takes(cmd, oneProtocol)
 	return cmd
 }
 

@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/mc/mc/bounds"
 	"github.com/mc/mc/protocols/script"
 	"github.com/mc/mc/specs"
@@ -69,24 +67,6 @@ func (a *app) names() []string {
 		names = append(names, entry.Name)
 	}
 	return names
-}
-
-// takesProtocol makes PROTOCOL the one argument of cmd, and completes it. Call
-// it once the flags are added, so that it completes --set too.
-func (a *app) takesProtocol(cmd *cobra.Command) {
-	cmd.Args = func(_ *cobra.Command, args []string) error {
-		switch {
-		case len(args) == 0:
-			return fmt.Errorf("%s needs a protocol: `%s list` shows their names", cmd.Name(), a.name)
-		case len(args) > 1:
-			return fmt.Errorf("%s takes one protocol, but %q follows it: put quotes around a value with spaces", cmd.Name(), args[1])
-		}
-		return nil
-	}
-	cmd.ValidArgsFunction = a.completeProtocol
-	if cmd.Flags().Lookup("set") != nil {
-		cobra.CheckErr(cmd.RegisterFlagCompletionFunc("set", a.completeSetting))
-	}
 }
 
 // fullInformation finds the protocol that follows the prefix of such a name, and

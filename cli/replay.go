@@ -55,10 +55,7 @@ which says nothing of other schedules. With --search it is that of the search.`,
 	cmd.Flags().BoolVar(&f.states, "states", false, "show every node's state, with its tables, after each step")
 	cmd.Flags().BoolVar(&f.step, "step", false, "go on by hand from the end, as the step command does")
 	cmd.Flags().BoolVar(&f.search, "search", false, "then search every execution that begins with the schedule")
-	group(cmd, groupSearch, func(set *pflag.FlagSet) {
-		set.BoolVar(&f.opts.KeepGoing, "keep-going", false, "after a violation, judge every property and finish the counts")
-	})
-	f.addNoReduce(cmd)
+	f.addExtent(cmd)
 	f.addLimits(cmd)
 	f.addOutput(cmd)
 	return cmd

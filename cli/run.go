@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"runtime/debug"
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/render"
-	"github.com/mc/mc/internal/resultjson"
 )
 
 // prepare resolves PROTOCOL, and reads the flags for it.
@@ -41,32 +39,9 @@ func (a *app) limitMemory(bytes int64) {
 	}
 }
 
-// report prints one result as the output flags ask, and returns its status.
-func (a *app) report(p protocol, result *checker.Result, f *flags) error {
-	var err error
-	if f.json {
-		document := resultjson.From(result)
-		document.Shard = a.shardMark(sweepJob{protocol: p, opts: f.opts})
-		err = resultjson.Write(a.stdout, document)
-	} else {
-		err = a.print(render.Result(p.Protocol, result, f.schedules))
-	}
-	if err != nil {
-		return err
-	}
-	a.offerResume(result)
-	return cmp.Or(a.saveResult(p, result, f.files), statusOf(result.Verdict))
-}
-
 // offerResume prints the command that goes on with a search that was stopped.
 func (a *app) offerResume(result *checker.Result) {
 	if result.Store != "" && result.Limit != "" {
 		fmt.Fprintf(a.stderr, "To go on: %s\n", render.Command(a.name, "resume", result.Store))
 	}
-}
-
-// print writes to standard output.
-func (a *app) print(text string) error {
-	_, err := fmt.Fprint(a.stdout, text)
-	return err
 }

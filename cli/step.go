@@ -26,7 +26,7 @@ func (a *app) stepCommand() *cobra.Command {
 	f.addModel(cmd)
 	f.addFaults(cmd)
 	f.files.addSchedule(cmd)
-	a.takesProtocol(cmd)
+	a.takes(cmd, oneProtocol)
 	return cmd
 }
 

@@ -46,7 +46,7 @@ those go on from their checkpoints. Every node must see DIR, this program and th
 	cmd.Flags().Var(parsed(&f.sweep.Dir, "DIR", parseText), "dir", "keep the results, checkpoints and logs in this folder")
 	cmd.Flags().Var(parsed(&f.sweep.MaxArray, "N", between(1, mostTasks)), "max-array", "the cluster's MaxArraySize (default: 1001)")
 	cmd.Flags().BoolVar(&f.print, "print", false, "print the script that submits the jobs, and do not run it")
-	cmd.ValidArgsFunction = a.completeProtocol
+	a.takes(cmd, severalProtocols)
 	return cmd
 }
 
@@ -57,7 +57,7 @@ func (a *app) runSubmit(cmd *cobra.Command, args []string, f *submitFlags) error
 	}
 	switch {
 	case len(args) == 0:
-		return fmt.Errorf("submit needs a protocol: `%s list` shows their names", a.name)
+		return a.needsProtocol(cmd)
 	case f.opts.Shard.Count > 0 || f.opts.Store != "":
 		return errors.New("submit sets --shard and --store for each task: give --shards and --dir")
 	case sweep.Shards == 0 || sweep.Dir == "":

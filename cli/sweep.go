@@ -47,12 +47,7 @@ Each bound is marked "met" or "UNMET". The exit status follows the properties al
 	f.addJSON(cmd)
 	addLayout(cmd, &f.layout)
 	f.files.addHTML(cmd)
-	a.takesProtocol(cmd)
-	needsOne := cmd.Args
-	cmd.Args = func(cmd *cobra.Command, args []string) error { return needsOne(cmd, args[:min(1, len(args))]) }
-	cmd.ValidArgsFunction = func(cmd *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		return a.completeProtocol(cmd, nil, prefix)
-	}
+	a.takes(cmd, severalProtocols)
 	return cmd
 }
 
