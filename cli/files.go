@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -95,6 +94,9 @@ func (f *files) check(inputs []string) error {
 
 // checkPick refuses, before the search, a name that no result of it could have.
 func (f *files) checkPick(p protocol, opts checker.Options) error {
+	if f.pick == "" {
+		return nil
+	}
 	if regexp.MustCompile(`(?i)^outcome-[1-9]\d*$`).MatchString(f.pick) {
 		if !opts.Outcomes {
 			return fmt.Errorf("--pick %s needs --outcomes", f.pick)
@@ -105,7 +107,7 @@ func (f *files) checkPick(p protocol, opts checker.Options) error {
 	for _, claim := range p.Claims() {
 		names = append(names, claim.Name)
 	}
-	if _, err := lookup("schedule", cmp.Or(f.pick, names[0]), names); err != nil {
+	if _, err := lookup("schedule", f.pick, names); err != nil {
 		return fmt.Errorf("--pick: %w", err)
 	}
 	return nil

@@ -48,7 +48,7 @@ func (a *app) runMatrix(arg string, f *flags) error {
 	}
 	ctx, stop := a.interruptible(0)
 	defer stop()
-	a.limitMemory(opts.Memory)
+	opts.Memory = a.limitMemory(opts.Memory)
 	meter := newMeter(a, "cell")
 	table, err := matrix.Run(ctx, p.Spec, matrix.Options{Check: opts, Sizes: f.sizesFor(p), CellTime: f.timeout, Progress: meter.update})
 	meter.clear()

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime/debug"
@@ -21,22 +22,24 @@ func (a *app) prepare(arg string, f *flags) (protocol, checker.Options, error) {
 
 // check runs one check, and shows its progress if it takes long.
 func (a *app) check(ctx context.Context, p protocol, opts checker.Options) (*checker.Result, error) {
-	a.limitMemory(opts.Memory)
+	opts.Memory = a.limitMemory(opts.Memory)
 	meter := newMeter(a, render.NetworkNoun(p.Topology))
 	defer meter.clear()
 	opts.Progress = meter.update
 	return checker.Check(ctx, p.Spec, opts)
 }
 
-// limitMemory makes the garbage collector keep to the cap that the search does.
-func (a *app) limitMemory(bytes int64) {
+// limitMemory makes the garbage collector keep to the cap that the search does,
+// and returns that cap. The machine's is read once, however many checks follow.
+func (a *app) limitMemory(bytes int64) int64 {
 	if bytes == 0 && a.ballast == nil {
 		a.ballast = make([]byte, 32<<20)
-		bytes, _ = checker.DefaultMemory() // the check will report a failure
+		a.defaultMemory, _ = checker.DefaultMemory() // the check will report a failure
 	}
-	if bytes > 0 {
+	if bytes = cmp.Or(bytes, a.defaultMemory); bytes > 0 {
 		debug.SetMemoryLimit(bytes)
 	}
+	return bytes
 }
 
 // offerResume prints the command that goes on with a search that was stopped.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/mc/mc/protocols/internal/plain"
 )
@@ -23,7 +24,7 @@ func Handlers[N, M any, P interface {
 }]() Program {
 	p := &handlers[N, M, P]{}
 	p.name, _, _ = strings.Cut(reflect.TypeFor[N]().Name(), "[")
-	p.err = p.prepare()
+	p.ready = sync.OnceValue(p.prepare) // a program lists many protocols, and runs one
 	return p
 }
 
@@ -35,7 +36,8 @@ type handlers[N, M any, P interface {
 	nodes       *plain.Type[N]
 	messages    *plain.Type[M]
 	keepDurable func(to, from *N) // nil if nothing is durable
-	err         error
+	// ready fills in the three above, or says why it cannot.
+	ready func() error
 }
 
 // methods lists the handlers by [EventKind].
@@ -72,7 +74,7 @@ func (p *handlers[N, M, P]) prepare() (err error) {
 }
 
 // Err says why the program cannot run at all, if it cannot.
-func (p *handlers[N, M, P]) Err() error { return p.err }
+func (p *handlers[N, M, P]) Err() error { return p.ready() }
 
 func (p *handlers[N, M, P]) Handler(kind EventKind) string {
 	return p.name + "." + methods()[kind].name
@@ -95,8 +97,8 @@ func (p *handlers[N, M, P]) Handles(kind EventKind) (ok bool) {
 }
 
 func (p *handlers[N, M, P]) Run(state Value, event Event, host Host) (Value, error) {
-	if p.err != nil {
-		return nil, p.err
+	if err := p.ready(); err != nil {
+		return nil, err
 	}
 	next := &nodeValue[N]{value[N]{of: p.nodes}}
 	if state != nil {
@@ -131,7 +133,7 @@ func call[M any](node Node[M], e Env[M], event Event) {
 }
 
 func (p *handlers[N, M, P]) Durable(state Value) Value {
-	if state == nil || p.keepDurable == nil {
+	if state == nil || p.ready() != nil || p.keepDurable == nil {
 		return nil
 	}
 	left := &nodeValue[N]{value[N]{of: p.nodes}}

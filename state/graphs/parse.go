@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -23,10 +24,15 @@ const MaxEdges = 10_000
 const unweighted = -1 << 31
 
 var (
-	edgeSyntax   = regexp.MustCompile(`^(\d{1,9})(?:\s*[-–—]+\s*|\s+)(\d{1,9})(?:(?:\s*[:=]\s*|\s+)(-?\d{1,9}))?$`)
-	numberSyntax = regexp.MustCompile(`^-?\d+$`)
-	headerSyntax = regexp.MustCompile(`^\pL\w*(?:[\s,;]+\pL\w*)+[\s,;]*$`)
+	edgeSyntax   = pattern(`^(\d{1,9})(?:\s*[-–—]+\s*|\s+)(\d{1,9})(?:(?:\s*[:=]\s*|\s+)(-?\d{1,9}))?$`)
+	numberSyntax = pattern(`^-?\d+$`)
+	headerSyntax = pattern(`^\pL\w*(?:[\s,;]+\pL\w*)+[\s,;]*$`)
 )
+
+// pattern compiles at the first use, since most runs read no graph.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
 
 // Parse reads a graph, given as a shape or as a list of edges.
 //
@@ -80,7 +86,7 @@ func contentLines(text string) []line {
 
 func read(lines []line) ([]state.Edge, error) {
 	if len(lines) == 1 {
-		if m := shapeSyntax.FindStringSubmatch(strings.ToLower(lines[0].text)); m != nil {
+		if m := shapeSyntax().FindStringSubmatch(strings.ToLower(lines[0].text)); m != nil {
 			edges, err := shape(m[1], m[2]+m[3])
 			for i := range edges {
 				edges[i].Weight = unweighted
@@ -88,13 +94,13 @@ func read(lines []line) ([]state.Edge, error) {
 			return edges, err
 		}
 	}
-	if len(lines) > 1 && headerSyntax.MatchString(lines[0].text) {
+	if len(lines) > 1 && headerSyntax().MatchString(lines[0].text) {
 		lines = lines[1:]
 	}
 	var edges []state.Edge
 	for _, l := range lines {
 		for _, item := range items(l.text) {
-			m := edgeSyntax.FindStringSubmatch(item)
+			m := edgeSyntax().FindStringSubmatch(item)
 			if m == nil {
 				return nil, fmt.Errorf("line %d of the graph: %.40q is not an edge: write A-B or A-B:WEIGHT, "+
 					"in whole numbers of up to 9 digits", l.number, item)
@@ -113,12 +119,12 @@ func items(text string) []string {
 	for i, cell := range cells {
 		cells[i] = strings.TrimSpace(cell)
 	}
-	if !slices.ContainsFunc(cells, func(cell string) bool { return !numberSyntax.MatchString(cell) }) {
+	if !slices.ContainsFunc(cells, func(cell string) bool { return !numberSyntax().MatchString(cell) }) {
 		return []string{strings.Join(cells, " ")}
 	}
 	var items []string
 	for _, cell := range cells {
-		if words := strings.Fields(cell); !slices.ContainsFunc(words, func(w string) bool { return !edgeSyntax.MatchString(w) }) {
+		if words := strings.Fields(cell); !slices.ContainsFunc(words, func(w string) bool { return !edgeSyntax().MatchString(w) }) {
 			items = append(items, words...)
 		} else {
 			items = append(items, cell)

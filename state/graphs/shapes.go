@@ -2,7 +2,6 @@ package graphs
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -11,8 +10,8 @@ import (
 )
 
 var (
-	shapeSyntax = regexp.MustCompile(`^([a-z]+)\s*(?:[:= ]\s*(.*)|(\d[\dx]*))?$`)
-	gridSyntax  = regexp.MustCompile(`^(\d+)\s*[x×*]\s*(\d+)$`)
+	shapeSyntax = pattern(`^([a-z]+)\s*(?:[:= ]\s*(.*)|(\d[\dx]*))?$`)
+	gridSyntax  = pattern(`^(\d+)\s*[x×*]\s*(\d+)$`)
 )
 
 // shape returns the edges of a named shape, without weights.
@@ -41,7 +40,7 @@ func shape(name, size string) ([]state.Edge, error) {
 
 func sizedGrid(size string) ([]state.Edge, error) {
 	var rows, columns int
-	if m := gridSyntax.FindStringSubmatch(strings.TrimSpace(size)); m != nil {
+	if m := gridSyntax().FindStringSubmatch(strings.TrimSpace(size)); m != nil {
 		rows, _ = strconv.Atoi(m[1]) // the largest int, if there are too many digits
 		columns, _ = strconv.Atoi(m[2])
 	}
