@@ -80,7 +80,9 @@ func (a *app) runBounds(args []string, f *boundsFlags) error {
 		var row boundstable.Row
 		var err error
 		if err = ctx.Err(); err == nil || len(out.Results) == 0 {
+			release := a.enforce(ctx)
 			row, set, err = source(ctx, n)
+			release()
 		}
 		if err != nil && errors.Is(err, ctx.Err()) {
 			out.Limit, set = fmt.Sprintf("stopped at n = %d, since %s", n, context.Cause(ctx)), nil

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -48,10 +49,7 @@ func (a *app) runMatrix(arg string, f *flags) error {
 	}
 	ctx, stop := a.interruptible(0)
 	defer stop()
-	opts.Memory = a.limitMemory(opts.Memory)
-	meter := newMeter(a, "cell")
-	table, err := matrix.Run(ctx, p.Spec, matrix.Options{Check: opts, Sizes: f.sizesFor(p), CellTime: f.timeout, Progress: meter.update})
-	meter.clear()
+	table, err := a.fillMatrix(ctx, p, matrix.Options{Check: opts, Sizes: f.sizesFor(p), CellTime: cmp.Or(f.timeout, matrix.DefaultCellTime)})
 	if err != nil {
 		return err
 	}
@@ -75,6 +73,23 @@ func (a *app) runMatrix(arg string, f *flags) error {
 	default:
 		return statusOf(checker.Verdict(table.Outcome()))
 	}
+}
+
+// fillMatrix shows the progress, and holds each cell to its time as [app.enforce] does.
+func (a *app) fillMatrix(ctx context.Context, p protocol, opts matrix.Options) (*matrix.Table, error) {
+	opts.Check.Memory = a.limitMemory(opts.Check.Memory)
+	meter := newMeter(a, "cell")
+	defer meter.clear()
+	done, release := uint64(0), overdue(opts.CellTime, a.abandon)
+	defer func() { release() }()
+	opts.Progress = func(progress checker.Progress) {
+		if progress.Done != done {
+			release()
+			done, release = progress.Done, overdue(opts.CellTime, a.abandon)
+		}
+		meter.update(progress)
+	}
+	return matrix.Run(ctx, p.Spec, opts)
 }
 
 // modelArgs returns the flags that ask for every network of m's size under m,

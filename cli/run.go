@@ -25,6 +25,7 @@ func (a *app) check(ctx context.Context, p protocol, opts checker.Options) (*che
 	opts.Memory = a.limitMemory(opts.Memory)
 	meter := newMeter(a, render.NetworkNoun(p.Topology))
 	defer meter.clear()
+	defer a.enforce(ctx)()
 	opts.Progress = meter.update
 	return checker.Check(ctx, p.Spec, opts)
 }
