@@ -63,6 +63,7 @@ func (a *app) commands() []*cobra.Command {
 		a.mergeCommand(),
 		a.listCommand(),
 		a.newCommand(),
+		a.versionCommand(),
 	}
 }
 
