@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -71,11 +73,21 @@ func (a *app) report(job sweepJob, result *checker.Result, f *flags) error {
 		document.Shard = a.shardMark(job)
 		err = resultjson.Write(a.stdout, document)
 	} else {
-		err = a.print(render.Result(p.Protocol, result, f.schedules))
+		err = a.print(render.Result(p.Protocol, a.noteDefaults(job, *result), f.schedules))
 	}
 	if err != nil {
 		return err
 	}
 	a.offerResume(result)
 	return cmp.Or(a.saveResult(p, result, f.files), statusOf(result.Verdict))
+}
+
+// noteDefaults keeps a "holds" at a size that nobody chose from being taken for more.
+func (a *app) noteDefaults(job sweepJob, result checker.Result) *checker.Result {
+	if m := job.opts.Model; result.Verdict == checker.Holds && m.N+len(m.Labels)+len(m.Graph) == 0 {
+		note := fmt.Sprintf("only the default size of %s was checked, under the model above: -n sets the size, and `%s matrix` varies the model",
+			render.Count(result.Model.N, "node"), a.name)
+		result.Vacuous = append(slices.Clip(result.Vacuous), note)
+	}
+	return &result
 }
