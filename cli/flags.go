@@ -157,8 +157,8 @@ func (f *flags) addOutput(cmd *cobra.Command) {
 func (f *flags) options(p protocol) (checker.Options, error) {
 	opts := f.opts
 	opts.Source = p.source
-	if p.entry != nil && f.faults != nil && !anyGiven(f.faults) {
-		opts.Faults = p.entry.Faults
+	if f.faults != nil && !anyGiven(f.faults) {
+		opts.Faults = p.faults()
 	}
 	if opts.Shard.Count > 0 && len(opts.Labels)+len(opts.Graph) > 0 {
 		return opts, errors.New("--shard divides the networks of a size, but only one network is given: use -n instead")

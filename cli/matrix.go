@@ -54,7 +54,7 @@ func (a *app) runMatrix(arg string, f *flags) error {
 		return err
 	}
 	command := func(m state.Model) string {
-		words := append([]string{a.name, "check", arg}, modelArgs(p.Protocol, m)...)
+		words := append([]string{a.name, "check", arg}, modelArgs(p, m)...)
 		if opts.KeepGoing {
 			words = append(words, "--keep-going")
 		}
@@ -94,7 +94,7 @@ func (a *app) fillMatrix(ctx context.Context, p protocol, opts matrix.Options) (
 
 // modelArgs returns the flags that ask for every network of m's size under m,
 // less those that p has by default.
-func modelArgs(p protocols.Protocol, m state.Model) []string {
+func modelArgs(p protocol, m state.Model) []string {
 	args := []string{"-n", strconv.Itoa(m.N)}
 	add := func(differs bool, flag, value string) {
 		if differs {
@@ -105,8 +105,9 @@ func modelArgs(p protocols.Protocol, m state.Model) []string {
 	add(m.Receive == state.Blocking && p.Program.Handles(protocols.OnEmpty), "--receive", string(m.Receive))
 	add(m.Timers != cmp.Or(p.Timers, protocols.AnyTime), "--timers", string(m.Timers))
 	add(len(m.Down) > 0, "--down", render.Ints(m.Down))
+	usual := p.faults()
 	for _, kind := range state.FaultKinds() {
-		add(*m.Of(kind) > 0, "--"+render.Plural(string(kind)), strconv.Itoa(*m.Of(kind)))
+		add(*m.Of(kind)+*usual.Of(kind) > 0, "--"+render.Plural(string(kind)), strconv.Itoa(*m.Of(kind)))
 	}
 	for _, param := range p.Params {
 		value, given := m.Params[param.Name]

@@ -10,6 +10,7 @@ import (
 	"github.com/mc/mc/protocols/script"
 	"github.com/mc/mc/specs"
 	"github.com/mc/mc/specs/gallery"
+	"github.com/mc/mc/state"
 )
 
 // A protocol is what the argument PROTOCOL stands for.
@@ -19,6 +20,14 @@ type protocol struct {
 	source string
 	// entry is set for a protocol of the gallery.
 	entry *gallery.Entry
+}
+
+// faults returns those that p is checked with if no flag gives any.
+func (p protocol) faults() state.Faults {
+	if p.entry == nil {
+		return state.Faults{}
+	}
+	return p.entry.Faults
 }
 
 // resolve finds the protocol that an argument, or a store's source, stands for.
