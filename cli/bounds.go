@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 
@@ -16,6 +14,7 @@ import (
 	"github.com/mc/mc/bounds"
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/boundstable"
+	"github.com/mc/mc/internal/outfile"
 	"github.com/mc/mc/internal/render"
 	"github.com/mc/mc/internal/resultjson"
 	"github.com/mc/mc/protocols/script"
@@ -111,16 +110,13 @@ func (f *boundsFlags) validate(hasProtocol bool) error {
 	if f.algorithm == "" {
 		return nil
 	}
-	if filepath.Ext(f.algorithm) != script.Ext {
+	if !hasScriptExt(f.algorithm) {
 		return fmt.Errorf("--algorithm: the name of a protocol file ends in .star, but %s does not", f.algorithm)
 	}
-	if _, err := os.Lstat(f.algorithm); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Lstat(f.algorithm); err == nil {
 		return fmt.Errorf("--algorithm: %s is already there: remove it, or give another name", f.algorithm)
 	}
-	if _, err := os.Stat(filepath.Dir(f.algorithm)); err != nil {
-		return fmt.Errorf("--algorithm: %w", err)
-	}
-	return nil
+	return outfile.Check(f.algorithm)
 }
 
 func (a *app) optima(workers int) boundsSource {
@@ -174,7 +170,7 @@ func (a *app) writeAlgorithm(path string, set *bounds.Set) error {
 	}
 	text, err := set.Algorithm()
 	if err == nil {
-		err = os.WriteFile(path, []byte(text), 0o666)
+		err = outfile.Write(path, []byte(text))
 	}
 	if err != nil {
 		return fmt.Errorf("--algorithm: %w", err)

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/moby/sys/atomicwriter"
 )
@@ -40,8 +39,6 @@ func Write(path string, data []byte) error {
 func inspect(path string) (target string, mode fs.FileMode, err error) {
 	info, err := os.Stat(path)
 	switch {
-	case strings.EqualFold(filepath.Ext(path), ".star"):
-		return "", 0, errors.New("that is the name of a protocol file")
 	case errors.Is(err, fs.ErrNotExist):
 		return path, 0o644, nil
 	case err != nil:

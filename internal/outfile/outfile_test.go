@@ -16,7 +16,7 @@ func TestOnlyAWriteChangesAnything(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for path, want := range map[string]string{"private": "", "new": "", "kept": "read-only", ".": "not a regular file", "no/where": "no/where", "p.star": "protocol file"} {
+	for path, want := range map[string]string{"private": "", "new": "", "kept": "read-only", ".": "not a regular file", "no/where": "no/where"} {
 		if err := outfile.Check(path); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("Check(%q) = %v, want %q", path, err, want)
 		}
