@@ -144,10 +144,10 @@ func parseCount(text string) (uint64, error) {
 }
 
 func parseMemory(text string) (int64, error) {
-	const least, most = humanize.MByte, humanize.PByte
+	const least, most = 16 * humanize.MByte, humanize.PByte
 	bytes, err := humanize.ParseBytes(text)
 	if err != nil || bytes < least || bytes > most {
-		return 0, fmt.Errorf("%q is not an amount from 1MB to 1PB, such as 256MB or 4GiB", text)
+		return 0, fmt.Errorf("%q is not an amount from 16MB to 1PB, such as 256MB or 4GiB", text)
 	}
 	return int64(bytes), nil
 }
