@@ -47,8 +47,7 @@ type Node struct {
 // IsLeader reports whether the node has decided on itself.
 func (n Node) IsLeader() bool { return n.Decided && n.Leader == n.Label }
 
-// Equal reports whether the two look the same.
-func (n Node) Equal(o Node) bool {
+func (n Node) equal(o Node) bool {
 	return n.Label == o.Label && n.Down == o.Down && n.Halted == o.Halted &&
 		n.Decided == o.Decided && n.Leader == o.Leader && slices.Equal(n.Outputs, o.Outputs)
 }

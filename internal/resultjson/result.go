@@ -94,12 +94,6 @@ func (c *Count) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*int)(c))
 }
 
-// Results is the document of a sweep: a result per size.
-type Results struct {
-	Format  int      `json:"format"`
-	Results []Result `json:"results"`
-}
-
 // From returns the document of a check.
 func From(r *checker.Result) Result {
 	document := Result{

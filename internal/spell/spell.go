@@ -9,9 +9,9 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Nearest returns the valid name that is the fewest edits from name. valid must
+// nearest returns the valid name that is the fewest edits from name. valid must
 // not be empty.
-func Nearest(name string, valid []string) string {
+func nearest(name string, valid []string) string {
 	distance := func(s string) int {
 		return levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(s))
 	}
@@ -24,5 +24,5 @@ func Unknown(what, name string, valid []string) error {
 	if len(valid) == 0 {
 		return fmt.Errorf("unknown %s %q: there are none", what, name)
 	}
-	return fmt.Errorf("unknown %s %q: the nearest is %q", what, name, Nearest(name, valid))
+	return fmt.Errorf("unknown %s %q: the nearest is %q", what, name, nearest(name, valid))
 }

@@ -11,29 +11,32 @@ import (
 	"github.com/mc/mc/state"
 )
 
-// Limits of [Connected] and [Weighted].
+// MaxEveryOrder is the largest size at which [For] gives every order of the weights.
+const MaxEveryOrder = 4
+
+// The largest sizes that [numbered] and [weighted] take.
 const (
-	// MaxConnected is the largest size that Connected takes.
-	MaxConnected = 6
-	// MaxWeighted is the largest size that Weighted takes.
-	MaxWeighted = 7
-	// MaxEveryOrder is the largest size at which Weighted gives every order of the weights.
-	MaxEveryOrder = 4
+	maxNumbered = 6
+	maxWeighted = 7
 )
 
-// For returns the graphs that stand for every one of n nodes in a check of p.
+// For returns the graphs that stand for every one of n nodes in a check of p,
+// those with the fewest edges first.
+//
+// These are all the connected graphs in every numbering, for n up to 6. If p is
+// Weighted, they are one numbering of each with orders of its weights, for n up to 7.
 func For(p protocols.Protocol, n int) ([][]state.Edge, error) {
 	if p.Weighted {
-		return Weighted(n)
+		return weighted(n)
 	}
-	return Connected(n)
+	return numbered(n)
 }
 
-// Connected returns every connected graph on the nodes 0 to n-1, those with the
-// fewest edges first. A node's number is its label, so each numbering of a shape
-// is a graph of its own. The edges are sorted by their ends, and weigh 1 to E.
-func Connected(n int) ([][]state.Edge, error) {
-	if err := checkSize(n, MaxConnected); err != nil {
+// numbered returns every connected graph on the nodes 0 to n-1. A node's number
+// is its label, so each numbering of a shape is a graph of its own. The edges are
+// sorted by their ends, and weigh 1 to E.
+func numbered(n int) ([][]state.Edge, error) {
+	if err := checkSize(n, maxNumbered); err != nil {
 		return nil, err
 	}
 	pairs := complete(n)
@@ -58,15 +61,15 @@ func sparseFirst(all [][]state.Edge) [][]state.Edge {
 	return all
 }
 
-// Weighted returns every connected graph on n nodes, up to isomorphism, with
+// weighted returns every connected graph on n nodes, up to isomorphism, with
 // the weights 1 to E on its E edges.
 //
 // Up to [MaxEveryOrder] nodes, each graph comes with every order of the
 // weights. Beyond, it comes with two: rising and falling along its edges,
 // which are sorted by their ends. Of weighted graphs that differ only in how
 // their nodes are numbered, one is given.
-func Weighted(n int) ([][]state.Edge, error) {
-	if err := checkSize(n, MaxWeighted); err != nil {
+func weighted(n int) ([][]state.Edge, error) {
+	if err := checkSize(n, maxWeighted); err != nil {
 		return nil, err
 	}
 	pairs := complete(n)

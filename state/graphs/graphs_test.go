@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mc/mc/protocols"
 	"github.com/mc/mc/protocols/catalog"
 	"github.com/mc/mc/state"
 	"github.com/mc/mc/state/graphs"
@@ -75,7 +76,7 @@ func TestParseRefuses(t *testing.T) {
 // 1, the path 3, the cycle 3, the paw 12, the diamond 30 and the complete graph 30.
 func TestWeighted(t *testing.T) {
 	for i, want := range []struct{ shapes, weighted int }{{1, 1}, {1, 1}, {2, 2}, {6, 79}, {21, 40}, {112, 220}, {853, 1703}} {
-		all, err := graphs.Weighted(i + 1)
+		all, err := graphs.For(protocols.Protocol{Weighted: true}, i+1)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -94,8 +95,8 @@ func TestWeighted(t *testing.T) {
 			t.Errorf("%d nodes: got %d graphs, %d with weights, want %v", i+1, len(shapes), len(all), want)
 		}
 	}
-	for _, n := range []int{0, graphs.MaxWeighted + 1} {
-		if _, err := graphs.Weighted(n); err == nil {
+	for _, n := range []int{0, 8} {
+		if _, err := graphs.For(protocols.Protocol{Weighted: true}, n); err == nil {
 			t.Errorf("took %d nodes", n)
 		}
 	}
@@ -104,7 +105,7 @@ func TestWeighted(t *testing.T) {
 // The connected graphs on 1 to 6 numbered nodes are counted in OEIS A001187.
 func TestConnectedGivesEveryNumbering(t *testing.T) {
 	for i, want := range []int{1, 1, 4, 38, 728, 26704} {
-		all, err := graphs.Connected(i + 1)
+		all, err := graphs.For(protocols.Protocol{}, i+1)
 		distinct := map[string]bool{}
 		for _, edges := range all {
 			distinct[fmt.Sprint(edges)] = true
@@ -113,7 +114,7 @@ func TestConnectedGivesEveryNumbering(t *testing.T) {
 			t.Errorf("%d nodes: got %d graphs, %d distinct, and %v; want %d", i+1, len(all), len(distinct), err, want)
 		}
 	}
-	if _, err := graphs.Connected(graphs.MaxConnected + 1); err == nil {
+	if _, err := graphs.For(protocols.Protocol{}, 7); err == nil {
 		t.Error("took a size past the limit")
 	}
 }
