@@ -26,7 +26,10 @@ const unweighted = -1 << 31
 var (
 	edgeSyntax   = pattern(`^(\d{1,9})(?:\s*[-–—]+\s*|\s+)(\d{1,9})(?:(?:\s*[:=]\s*|\s+)(-?\d{1,9}))?$`)
 	numberSyntax = pattern(`^-?\d+$`)
+	threeSyntax  = pattern(`^(\d{1,9})[\s,;]+(\d{1,9})[\s,;]+(\d{1,9})$`)
 	headerSyntax = pattern(`^\pL\w*(?:[\s,;]+\pL\w*)+[\s,;]*$`)
+	// misplaced matches a header with the weight before an end, or an end in third place.
+	misplaced = pattern(`(?i)^(?:\w+\W+)?(?:weight|cost|length|distance|w)\b|^\w+\W+\w+\W+(?:from|to|source|target|src|dst|dest|destination)\b`)
 )
 
 // pattern compiles at the first use, since most runs read no graph.
@@ -77,7 +80,8 @@ func contentLines(text string) []line {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", `"`, "").Replace(text)
 	for i, full := range strings.Split(text, "\n") {
 		content, _, _ := strings.Cut(full, "#")
-		if content = strings.Trim(content, " \t,;"); content != "" {
+		// An empty first cell stays, or the cells after it would be read in its place.
+		if content = strings.TrimSpace(strings.TrimRight(content, " \t,;")); content != "" {
 			lines = append(lines, line{i + 1, content})
 		}
 	}
@@ -93,8 +97,14 @@ func read(lines []line) ([]state.Edge, error) {
 			}
 			return edges, err
 		}
+		if m := threeSyntax().FindStringSubmatch(lines[0].text); m != nil {
+			return nil, fmt.Errorf("%.40q could be three nodes or one edge: write %[2]s-%[3]s,%[3]s-%[4]s or %[2]s-%[3]s:%[4]s", m[0], m[1], m[2], m[3])
+		}
 	}
 	if len(lines) > 1 && headerSyntax().MatchString(lines[0].text) {
+		if misplaced().MatchString(lines[0].text) {
+			return nil, fmt.Errorf("line %d of the graph: the columns are %.40q, but must be two nodes and then the weight", lines[0].number, lines[0].text)
+		}
 		lines = lines[1:]
 	}
 	var edges []state.Edge
