@@ -7,7 +7,10 @@
 // event, and remembers what it did.
 package protocols
 
-import "cmp"
+import (
+	"cmp"
+	"strconv"
+)
 
 // A Protocol is a program that every node runs, and what it assumes.
 type Protocol struct {
@@ -88,6 +91,9 @@ const (
 
 // Other returns a ring node's other port.
 func (p Port) Other() Port { return 1 - p }
+
+// String returns "port 2", so that a port in a trace is not taken for a node.
+func (p Port) String() string { return "port " + strconv.Itoa(int(p)) }
 
 // Channels says which of the messages on a link can be delivered.
 type Channels string

@@ -65,7 +65,7 @@ func (h *host) need(kind protocols.EventKind, effect string) {
 func (h *host) link(links [][]Link, p protocols.Port, verb string) Link {
 	own := links[h.node]
 	if p < 0 || int(p) >= len(own) || !own[p].Exists() {
-		h.misuse("%s port %d, but on this network (%s) it can use only ports %v", verb, p, h.system.Protocol.Topology, ports(own))
+		h.misuse("%s port %d, but on this network (%s) it can use only ports %d", verb, p, h.system.Protocol.Topology, ports(own))
 	}
 	return own[p]
 }
