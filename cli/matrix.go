@@ -23,7 +23,8 @@ func (a *app) matrixCommand() *cobra.Command {
 		Short: "Find the channels, receive modes, timers and faults that break a protocol",
 		Long: `Check a protocol under every kind of channel, receive mode, timer mode and single
 fault, at each size. A row gives the smallest size that fails, the property, and the
-command that shows it. A mode or a fault that a flag gives is not varied.`,
+command that shows it. A mode that a flag gives is not varied, nor are the faults if a
+flag allows any.`,
 		Example: `  mc matrix le-lann -n 2..4
   mc matrix bully -n 2..3 --channels fifo --timeout 2s`,
 		RunE: func(_ *cobra.Command, args []string) error { return a.runMatrix(args[0], &f) },
@@ -47,6 +48,7 @@ func (a *app) runMatrix(arg string, f *flags) error {
 	if err != nil {
 		return err
 	}
+	opts.Faults = f.opts.Faults // those of a gallery entry would leave only one row of faults
 	ctx, stop := a.interruptible(0)
 	defer stop()
 	table, err := a.fillMatrix(ctx, p, matrix.Options{Check: opts, Sizes: f.sizesFor(p), CellTime: cmp.Or(f.timeout, matrix.DefaultCellTime)})
