@@ -51,7 +51,7 @@ func (s *sheet) header() []string {
 		return append(names, "worst", "networks")
 	}
 	// A spreadsheet would take an exact average such as 7/3 for a date.
-	names = append(names, "networks", "violating_networks", "verdict", "violated", "limit", "within",
+	names = append(names, "networks", "violating_networks", "verdict", "violated", "limit", "within", "notes",
 		"best", "best_network", "best_delay_average",
 		"worst_delay_average", "numerator", "denominator", "worst", "worst_network")
 	for _, b := range s.bounds {
@@ -72,6 +72,7 @@ func (s *sheet) figures(row Row) []string {
 	record := []string{
 		checked(row), strconv.FormatUint(row.networks().Violating, 10), string(row.Result.Verdict),
 		inert(strings.Join(violated, " ")), inert(row.Result.Limit), inert(strings.Join(row.Result.Bounds, " and ")),
+		inert(strings.Join(row.Result.Vacuous, "; ")),
 		count(m.Best), attainedOn(m.Best), decimal(m.BestDelayAverage, csvPlaces),
 		decimal(m.WorstDelayAverage, csvPlaces), numerator, denominator, count(m.Worst), attainedOn(m.Worst),
 	}

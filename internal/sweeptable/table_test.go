@@ -36,7 +36,7 @@ func TestRowsArePrintedAsTheyFinish(t *testing.T) {
 func TestUsersTextStaysText(t *testing.T) {
 	for _, text := range []string{"=1+1", "+x", "-x", "@x", " =x", "\t=x", "\r=x", "a,\"b\"\nc", "\x1b[2J"} {
 		row := rowOf(text, 3)
-		row.Result.Bounds, row.Result.Limit = []string{text}, text
+		row.Result.Bounds, row.Result.Vacuous, row.Result.Limit = []string{text}, []string{text}, text
 		row.Result.Properties = []checker.Property{{Name: text, Verdict: checker.Violated, Reason: text}}
 		row.Bounds = []bounds.Bound{{Name: text, Of: specs.WorstCase, Is: specs.EqualTo, Value: big.NewRat(1, 1)}}
 		var sheet, table strings.Builder
