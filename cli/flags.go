@@ -97,7 +97,7 @@ func (f *flags) addFaults(cmd *cobra.Command) {
 		set.Var(parsed(&f.opts.Crashes, "K", budget), "crashes", "crash a node")
 		set.Var(parsed(&f.opts.Restarts, "K", budget), "restarts", "restart a node that is down")
 		set.Var(parsed(&f.opts.Cuts, "K", budget), "cuts", "cut a link one way, until it heals, if it does")
-		set.Var(parsed(&f.opts.Down, "2,3", parseInts), "down", "start these nodes down, by number from 0")
+		set.Var(parsed(&f.opts.Down, "2,3", parseInts), "down", "start these nodes down, by number from 0 (on a ring: by place, not label)")
 	})
 }
 
