@@ -62,7 +62,7 @@ func TestParseRefuses(t *testing.T) {
 		"0;1;1,5":                        "is not an edge",
 		"0-1:1,500":                      `"500" is not an edge`,
 		"0,,5":                           "is not an edge",
-		"0,1,5\n,1,2":                    `line 2 of the graph: "1" is not an edge`,
+		"0,1,5\n,1,2":                    `line 2 of the graph: ",1,2" is not an edge`,
 		"0,1,2":                          "write 0-1,1-2 or 0-1:2",
 		"from,weight,to\n0,2,1\n1,3,2":   "two nodes and then the weight",
 		"id source target\n0 1 2\n1 2 0": "two nodes and then the weight",

@@ -140,6 +140,9 @@ func items(text string) []string {
 			items = append(items, cell)
 		}
 	}
+	if !slices.ContainsFunc(items, edgeSyntax().MatchString) {
+		return []string{text} // for the error to show the row, and not its first cell
+	}
 	return items
 }
 
