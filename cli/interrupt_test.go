@@ -23,7 +23,7 @@ func TestASearchIsGivenUpOnlyAfterItsGrace(t *testing.T) {
 				t.Fatalf("with a limit of %s, it was given up within its grace", limit)
 			}
 			release()
-			time.Sleep(1)
+			time.Sleep(time.Nanosecond)
 			if synctest.Wait(); len(late) != 1 || <-late != grace {
 				t.Errorf("with a limit of %s, want only the one that was not released to be given up, after %s", limit, grace)
 			}
