@@ -152,8 +152,8 @@ var written = []writtenCase{
 	{"a node passes a message on late", rp.Case{
 		Topology: protocols.Ring, Model: state.Model{N: 3, Labels: []int{3, 2, 1}},
 		Rules: []rp.Rule{
-			on(start, 1, 0, offer), on(act, 1, 0, do(rp.Goto, 1), offer), on(act, 1, 1, do(rp.Goto, 2), post(0)), on(receive, 1, 1, post(0)),
-			on(start, 3, 0, deafen, offer), on(act, 3, 0, do(rp.Goto, 1), offer), twice(on(act, 3, 1, post(0))), on(receive, 2, 0, post(0)),
+			on(start, 1, 0, offer), on(act, 1, 0, do(rp.Goto, 1), post(0)), on(receive, 1, 0, post(0)),
+			on(start, 3, 0, deafen, offer), twice(on(act, 3, 0, post(0), post(0))), on(receive, 2, 0, do(rp.Goto, 1)), on(receive, 2, 1, post(0)),
 		},
 	}},
 	{"a node may ignore a message or answer it", quiet(
