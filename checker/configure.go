@@ -18,11 +18,15 @@ import (
 	"github.com/mc/mc/state"
 )
 
+// The limits of Options.Workers and Options.Memory.
 const (
-	maxWorkers = 1024
-	minMemory  = 16_000_000
+	MaxWorkers = 1024
+	MinMemory  = 16_000_000
+)
+
+const (
 	// workerMemory is how much of the cap each worker needs for its caches and buffers.
-	workerMemory = minMemory / 2
+	workerMemory = MinMemory / 2
 	// usualWarmUp is the number of states that is searched before anything is learnt.
 	usualWarmUp = 1 << 9
 )
@@ -34,7 +38,7 @@ func DefaultMemory() (int64, error) {
 	if err != nil {
 		return 0, fmt.Errorf("cannot tell how much memory there is, so give a cap: %w", err)
 	}
-	return max(minMemory, int64(bytes/2)), nil
+	return max(MinMemory, int64(bytes/2)), nil
 }
 
 // configure refuses what makes no sense, and fills in the defaults.
@@ -98,10 +102,10 @@ func (c *check) configureOne() (err error) {
 
 func (o *Options) checkLimits() error {
 	switch shard := o.Shard; {
-	case o.Workers < 0 || o.Workers > maxWorkers:
-		return fmt.Errorf("the number of workers must be from 1 to %d, not %d", maxWorkers, o.Workers)
-	case o.Memory != 0 && o.Memory < minMemory:
-		return fmt.Errorf("the cap on memory must be at least %s", humanize.Bytes(minMemory))
+	case o.Workers < 0 || o.Workers > MaxWorkers:
+		return fmt.Errorf("the number of workers must be from 1 to %d, not %d", MaxWorkers, o.Workers)
+	case o.Memory != 0 && o.Memory < MinMemory:
+		return fmt.Errorf("the cap on memory must be at least %s", humanize.Bytes(MinMemory))
 	case shard != Shard{} && (shard.Index < 0 || shard.Index >= shard.Count):
 		return fmt.Errorf("there is no shard %d of %d: they are counted from 0", shard.Index, shard.Count)
 	}

@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
-	"sync"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/mc/mc/checker/internal/step"
+	"github.com/mc/mc/internal/executable"
 	"github.com/mc/mc/protocols"
 	"github.com/mc/mc/specs"
 )
@@ -47,7 +43,7 @@ func (c *check) identity() (id identity, err error) {
 	if id.Code = c.spec.Digest; !opaque {
 		id.Code = ""
 	} else if id.Code == "" && err == nil {
-		id.Code, err = executableHash()
+		id.Code, err = executable.Hash()
 	}
 	return id, err
 }
@@ -55,20 +51,6 @@ func (c *check) identity() (id identity, err error) {
 func isBound(p specs.Property) bool {
 	return p.Always == nil && p.AtEnd == nil && p.Sometimes == nil && p.Reachable == nil && !p.Terminates
 }
-
-var executableHash = sync.OnceValues(func() (string, error) {
-	path, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	hash := xxh3.New()
-	_, err = io.Copy(hash, file)
-	return fmt.Sprintf("%x", hash.Sum128().Bytes()), errors.Join(err, file.Close())
-})
 
 // compare says how the spec has changed since id was saved, if it has.
 func (id identity) compare(now identity) error {

@@ -41,8 +41,7 @@ type app struct {
 	protocols      []specs.Spec
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	buildID        string // see [app.build]
-	defaultMemory  int64  // see [app.limitMemory]
+	defaultMemory  int64 // see [app.limitMemory]
 	// ballast is never touched, so it takes no memory. It spares a short check the
 	// many collections of a small heap, which would add a tenth to its time.
 	ballast []byte

@@ -130,9 +130,8 @@ func (f *flags) addLimits(cmd *cobra.Command) {
 
 // addTimeLimits adds --workers and --timeout alone.
 func (f *flags) addTimeLimits(cmd *cobra.Command) {
-	const maxWorkers = 1024
 	group(cmd, groupSearch, func(set *pflag.FlagSet) {
-		set.Var(parsed(&f.opts.Workers, "N", between(1, maxWorkers)), "workers", "search on so many cores (default: all)")
+		set.Var(parsed(&f.opts.Workers, "N", between(1, checker.MaxWorkers)), "workers", "search on so many cores (default: all)")
 		set.Var(parsed(&f.timeout, "10m", parseDuration), "timeout", "stop after so long, as inconclusive")
 	})
 }

@@ -19,7 +19,7 @@ func (a *app) shardMark(job sweepJob) *resultjson.Shard {
 	}
 	return &resultjson.Shard{
 		Shard: job.opts.Shard, KeepGoing: job.opts.KeepGoing || job.opts.Outcomes, NoReduce: job.opts.NoReduce,
-		Source: job.protocol.source, Digest: job.protocol.Digest, Build: a.build(),
+		Source: job.protocol.source, Digest: job.protocol.Digest, Build: build(),
 	}
 }
 

@@ -100,7 +100,7 @@ func (a *app) describeSweep(given *pflag.FlagSet, args []string, f *submitFlags)
 		return err
 	}
 	sweep := &f.sweep
-	sweep.Code = a.build()
+	sweep.Code = build()
 	for _, job := range line {
 		if p := job.protocol; !p.Topology.IsRing() && p.Topology != protocols.Graph {
 			return fmt.Errorf("%s runs on one network of each size, so there is nothing to divide", p.Name)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -78,23 +79,52 @@ func between(least, most int) func(string) (int, error) {
 	}
 }
 
-// parseInts reads numbers between commas or spaces, in brackets or not.
+// parseInts reads numbers between commas or spaces, in brackets or not. Three
+// dots stand for the numbers between their neighbours.
 func parseInts(text string) ([]int, error) {
 	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
 		text = text[1 : len(text)-1]
 	}
 	var list []int
+	dots := false
 	for part := range strings.SplitSeq(strings.TrimRight(text, ", "), ",") {
 		fields := strings.Fields(part)
 		if len(fields) == 0 {
 			return nil, fmt.Errorf("a number is missing in %q: write them as in 3,1,2", text)
 		}
 		for _, field := range fields {
+			if (field == "..." || field == "…") && list != nil && !dots {
+				dots = true
+				continue
+			}
 			n, err := parseInt(field)
 			if err != nil {
-				return nil, fmt.Errorf("%w: write them as in 3,1,2", err)
+				return nil, fmt.Errorf("%w: write them as in 3,1,2 or 9,...,1", err)
 			}
-			list = append(list, n)
+			if dots {
+				if list, err = countTo(list, n); err != nil {
+					return nil, err
+				}
+			}
+			list, dots = append(list, n), false
+		}
+	}
+	if dots {
+		return nil, fmt.Errorf("%q has no last number: write them as in 9,...,1", text)
+	}
+	return list, nil
+}
+
+// countTo appends the numbers between the last of list and end.
+func countTo(list []int, end int) ([]int, error) {
+	last := list[len(list)-1]
+	step := cmp.Compare(end, last)
+	if before := list[max(0, len(list)-2)]; step != 0 && cmp.Compare(last, before) == step && before+step != last {
+		return nil, fmt.Errorf("three dots count in ones, but %d,%d does not: write those numbers out", before, last)
+	}
+	for n := last + step; n != end; n += step {
+		if list = append(list, n); len(list) > state.MaxNodes {
+			return nil, fmt.Errorf("%d,...,%d is more than the limit of %d nodes", last, end, state.MaxNodes)
 		}
 	}
 	return list, nil
@@ -144,10 +174,9 @@ func parseCount(text string) (uint64, error) {
 }
 
 func parseMemory(text string) (int64, error) {
-	const least, most = 16 * humanize.MByte, humanize.PByte
 	bytes, err := humanize.ParseBytes(text)
-	if err != nil || bytes < least || bytes > most {
-		return 0, fmt.Errorf("%q is not an amount from 16MB to 1PB, such as 256MB or 4GiB", text)
+	if err != nil || bytes < checker.MinMemory || bytes > humanize.PByte {
+		return 0, fmt.Errorf("%q is not an amount from %dMB to 1PB, such as 256MB or 4GiB", text, checker.MinMemory/humanize.MByte)
 	}
 	return int64(bytes), nil
 }

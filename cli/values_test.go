@@ -29,6 +29,8 @@ func TestValuesAsPeopleTypeThem(t *testing.T) {
 	accepts(t, parseInts, map[string]string{
 		"3,1,2": "[3 1 2]", " 3, 1 ,2\r\n": "[3 1 2]", "3 1 2": "[3 1 2]", "[3, 1, 2]": "[3 1 2]", "3,1,": "[3 1]",
 		"-3,−4,+5": "[-3 -4 5]", "010": "[10]", "3,\u00a01": "[3 1]",
+		"4,...,1": "[4 3 2 1]", "9, 1, …, 3": "[9 1 2 3]", "1,2,...,4,7": "[1 2 3 4 7]", "-1 ... 1": "[-1 0 1]", "1,...,2": "[1 2]",
+		"2,4,...,8": "", "...,3": "", "3,...": "", "1,...,...,3": "", "1,...,1000": "",
 		"": "", ",": "", "[]": "", "3,,2": "", "3,x": "", "1.5": "", "0x10": "", "99999999999999999999": "",
 	})
 	accepts(t, parseSizes, map[string]string{
@@ -47,7 +49,7 @@ func TestValuesAsPeopleTypeThem(t *testing.T) {
 // Labels that are read can be written and read again, and a ring takes them only
 // if they are distinct.
 func FuzzLabels(f *testing.F) {
-	for _, seed := range []string{"3,1,2", "[1 2]", "-3, −4,+5,", "1,1", "3,,2", "9223372036854775807,-9223372036854775808"} {
+	for _, seed := range []string{"3,1,2", "[1 2]", "-3, −4,+5,", "1,1", "3,,2", "9,...,1", "9223372036854775807,-9223372036854775808"} {
 		f.Add(seed)
 	}
 	p := catalog.ChangRoberts().Protocol

@@ -2,15 +2,13 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"io"
-	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/zeebo/xxh3"
+
+	"github.com/mc/mc/internal/executable"
 )
 
 const module = "github.com/mc/mc"
@@ -41,23 +39,14 @@ func version() string {
 // build identifies the program, whose protocols and counts may differ from
 // those of another. A version is the same on every system; a build that no
 // version pins goes by the hash of its file.
-func (a *app) build() string {
-	if a.buildID != "" {
-		return a.buildID
-	}
+func build() string {
 	if info, ok := debug.ReadBuildInfo(); ok && pinned(info) {
 		return info.Main.Version
 	}
-	a.buildID = version()
-	path, _ := os.Executable()
-	if file, err := os.Open(path); err == nil {
-		defer file.Close()
-		hash := xxh3.New()
-		if _, err := io.Copy(hash, file); err == nil {
-			a.buildID = fmt.Sprintf("%016x", hash.Sum64())
-		}
+	if hash, err := executable.Hash(); err == nil {
+		return hash[:16]
 	}
-	return a.buildID
+	return version()
 }
 
 // pinned reports whether a build's version stands for all of its code. It does not

@@ -134,7 +134,7 @@ func properties(r *checker.Result) string {
 
 func messages(r *checker.Result) string {
 	m := r.Messages
-	if m == nil {
+	if m == nil || r.Networks != nil && r.Networks.Total == 0 {
 		return ""
 	}
 	rows := [][]string{extreme("best", m.Best, r), extreme("worst", m.Worst, r)}

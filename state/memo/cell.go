@@ -213,8 +213,8 @@ func (m *Memo) Push(c *Cell, e *Event) *Cell {
 		at, _ = slices.BinarySearchFunc(c.Inbox[from:to], e, (*Event).compare)
 		at += from
 	}
-	if to-from >= MaxChannel {
-		exceed("a channel to node %d grew past the limit of %d messages", c.Local.Outline.Label, MaxChannel)
+	if to-from >= maxChannel {
+		exceed("a channel to node %d grew past the limit of %d messages", c.Local.Outline.Label, maxChannel)
 	}
 	return m.splice(c.Local, c.Inbox, at, at, e)
 }

@@ -12,13 +12,13 @@ import (
 
 // The limits past which something is taken to grow without end.
 const (
-	// MaxChannel is the most messages on one channel.
-	MaxChannel = 1000
-	// MaxDepth is the most new states of one node, or new messages, that may
+	// maxChannel is the most messages on one channel.
+	maxChannel = 1000
+	// maxDepth is the most new states of one node, or new messages, that may
 	// follow one from another.
-	MaxDepth = 50_000
-	// MaxValue is the most bytes in one local state or message.
-	MaxValue = 16 << 10
+	maxDepth = 50_000
+	// maxValue is the most bytes in one local state or message.
+	maxValue = 16 << 10
 )
 
 // Estimates of the memory behind each thing, beyond its key or its inbox.
@@ -54,20 +54,20 @@ func (m *Memo) spend(bytes int) {
 
 func (m *Memo) admitLocal(l *Local, size int) {
 	switch label := l.Outline.Label; {
-	case size > MaxValue:
-		exceed("the state of node %d grew past the limit of %d bytes%s", label, MaxValue, l.Node.widest())
-	case l.depth > MaxDepth:
-		exceed("the state of node %d keeps growing, past the limit of %d new states in a row%s", label, MaxDepth, l.Node.widest())
+	case size > maxValue:
+		exceed("the state of node %d grew past the limit of %d bytes%s", label, maxValue, l.Node.widest())
+	case l.depth > maxDepth:
+		exceed("the state of node %d keeps growing, past the limit of %d new states in a row%s", label, maxDepth, l.Node.widest())
 	}
 	m.spend(localBytes + 4*size)
 }
 
 func (m *Memo) admitEvent(e *Event) {
 	switch {
-	case len(e.key) > MaxValue:
-		exceed("a message grew past the limit of %d bytes: %.60s", MaxValue, e.text())
-	case e.depth > MaxDepth:
-		exceed("the messages keep growing, past the limit of %d new ones in a row: the last is %.60s", MaxDepth, e.text())
+	case len(e.key) > maxValue:
+		exceed("a message grew past the limit of %d bytes: %.60s", maxValue, e.text())
+	case e.depth > maxDepth:
+		exceed("the messages keep growing, past the limit of %d new ones in a row: the last is %.60s", maxDepth, e.text())
 	}
 	m.spend(eventBytes + 4*len(e.key))
 }

@@ -152,9 +152,6 @@ func New(system *state.System, claims []specs.Property, budget int64) *Memo {
 	return m
 }
 
-// Bytes estimates the memory that the memo holds.
-func (m *Memo) Bytes() int64 { return m.bytes.Load() }
-
 // Reactions lists the reactions so far. Each one's local state and event come
 // from earlier ones, or from nothing.
 func (m *Memo) Reactions() []*Reaction {
@@ -224,13 +221,6 @@ func (n *Node) Locals() []*Local {
 		locals = append(locals, l)
 	}
 	return locals
-}
-
-// Known returns the reaction of l to e if the memo has it, and otherwise nil.
-func (l *Local) Known(e *Event) *Reaction {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.reactions[e]
 }
 
 // React returns what l does on e, running the handler if that is not known yet.

@@ -9,9 +9,9 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// LimitVariable names the environment variable that caps the size of a store,
+// limitVariable names the environment variable that caps the size of a store,
 // for disks whose quota does not show in their free space.
-const LimitVariable = "MC_STORE_LIMIT"
+const limitVariable = "MC_STORE_LIMIT"
 
 // Badger writes through a memory map, so a full disk would kill the process.
 // Blocks are refused at the margin; what lies between it and the floor is for
@@ -29,10 +29,10 @@ type space struct {
 
 func newSpace() (space, error) {
 	s := space{free: freeBytes, limit: math.MaxInt64, payload: new(atomic.Int64)}
-	if text := os.Getenv(LimitVariable); text != "" {
+	if text := os.Getenv(limitVariable); text != "" {
 		limit, err := humanize.ParseBytes(text)
 		if err != nil {
-			return s, fmt.Errorf("%s is %q, which is not a size such as 50GB", LimitVariable, text)
+			return s, fmt.Errorf("%s is %q, which is not a size such as 50GB", limitVariable, text)
 		}
 		s.limit = int64(min(limit, math.MaxInt64))
 	}
@@ -42,7 +42,7 @@ func newSpace() (space, error) {
 // room returns how much a store of some size may grow, or ErrFull if that is less than need.
 func (s space) room(dir string, size, need int64) (int64, error) {
 	if need > s.limit-size {
-		return 0, fmt.Errorf("%w: store %s has reached %s", ErrFull, dir, LimitVariable)
+		return 0, fmt.Errorf("%w: store %s has reached %s", ErrFull, dir, limitVariable)
 	}
 	spare, err := s.spare(dir, marginBytes+2*s.payload.Load(), need)
 	return min(spare, s.limit-size), err

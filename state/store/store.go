@@ -68,7 +68,7 @@ func Open(dir string, m Manifest) (*Store, error) {
 	}
 	s := &Store{temporary: dir == "", space: space, fragileUntil: time.Now().Add(gracePeriod)}
 	if s.dir, err = makeFolder(dir); err != nil {
-		return nil, fmt.Errorf("cannot make a folder for the search: %w; set XDG_CACHE_HOME, or pass --store, to a folder that you can write to", err)
+		return nil, fmt.Errorf("cannot make a folder for the search: %w", err)
 	}
 	if err := checkOwn(s.dir); err != nil {
 		return nil, err
@@ -88,13 +88,12 @@ func makeFolder(dir string) (string, error) {
 		return dir, os.MkdirAll(dir, 0o777)
 	}
 	cache, err := CacheDir()
-	if err != nil {
-		return "", err
+	if err == nil && os.MkdirAll(cache, 0o700) == nil {
+		if dir, err := os.MkdirTemp(cache, "search-"); err == nil {
+			return dir, nil
+		}
 	}
-	if err := os.MkdirAll(cache, 0o700); err != nil {
-		return "", err
-	}
-	return os.MkdirTemp(cache, "search-")
+	return os.MkdirTemp("", "mc-search-") // many containers have no home that can be written to
 }
 
 // checkOwn accepts a store, an empty folder, and what a kill leaves of a store

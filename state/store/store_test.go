@@ -190,17 +190,24 @@ func TestRefusals(t *testing.T) {
 	notes := filepath.Join(foreign, scratchDir)
 	must(t, os.WriteFile(notes, []byte("mine"), 0o666))
 	refused(foreign, manifest(), "not a store of mc")
-	refused(notes, manifest(), "pass --store")
+	refused(notes, manifest(), "cannot make a folder for the search")
 	if entries, _ := os.ReadDir(foreign); len(entries) != 1 {
 		t.Errorf("a foreign folder now holds %v", entries)
 	}
 	must(t, os.WriteFile(filepath.Join(foreign, manifestFile), []byte(`{"format":2}`), 0o666))
 	refused(foreign, manifest(), "has format 2")
+}
 
-	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
-		t.Setenv(name, "")
+func TestWithNoHomeAStoreIsInTheTemporaryFolder(t *testing.T) {
+	temporary := t.TempDir()
+	for name, value := range map[string]string{"XDG_CACHE_HOME": "", "HOME": "", "LocalAppData": "", "TMPDIR": temporary, "TMP": temporary} {
+		t.Setenv(name, value)
 	}
-	refused("", manifest(), "pass --store")
+	s := open(t, "")
+	if filepath.Dir(s.Dir()) != temporary {
+		t.Errorf("the store is %s", s.Dir())
+	}
+	must(t, s.Close(false))
 }
 
 func TestFullDiskLeavesRoomForACheckpoint(t *testing.T) {

@@ -15,18 +15,15 @@ import (
 	"github.com/mc/mc/state/scratch"
 )
 
-// MaxStates is the most states that a graph can have.
-const MaxStates = math.MaxInt32
-
-// ErrTooLarge says that there are more states than the caller allowed.
-var ErrTooLarge = memo.Limit{Reason: "the states grew past the limit of 2 billion for a protocol that may have cycles"}
+var errTooLarge = memo.Limit{Reason: "the states grew past the limit of 2 billion for a protocol that may have cycles"}
 
 // A Search builds graphs, one after another in the same memory.
 type Search struct {
 	Stepper *step.Stepper
 	Graph   *graph.Graph
-	// Limit is the most states to allow.
-	Limit int
+	// Limit is the most states to allow, and TooLarge the error past it.
+	Limit    int
+	TooLarge error
 	// Hasty makes Build stop at the first state that breaks a property.
 	Hasty bool
 
@@ -55,7 +52,8 @@ func (s *Summary) Failed() bool { return s.Broken != 0 || s.Gravest > 0 }
 func New(stepper *step.Stepper, space *scratch.Space) *Search {
 	fields := stepper.Fields()
 	s := &Search{
-		Stepper: stepper, Graph: graph.New(space), Limit: MaxStates, layout: packed.NewLayout(make([]uint8, fields)),
+		Stepper: stepper, Graph: graph.New(space), Limit: math.MaxInt32, TooLarge: errTooLarge,
+		layout: packed.NewLayout(make([]uint8, fields)),
 		cursor: stepper.NewCursor(), key: step.Private[uint64](fields), edges: step.Private[graph.Edge](16),
 	}
 	s.table.Space, s.emit = space, s.arrive
@@ -107,7 +105,7 @@ func (s *Search) arrive(st *step.State, e *step.Edge) {
 	}
 	number, _ := s.table.Add(s.cursor.Key)
 	if number >= s.Limit {
-		step.Must(ErrTooLarge)
+		step.Must(s.TooLarge)
 	}
 	s.edges = append(s.edges, graph.Edge{To: uint32(number), Cost: e.Cost})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/mc/mc/checker/internal/explicit"
 	"github.com/mc/mc/checker/internal/graph"
 	"github.com/mc/mc/checker/internal/report"
+	"github.com/mc/mc/checker/internal/single"
 	"github.com/mc/mc/checker/internal/step"
 	"github.com/mc/mc/specs"
 	"github.com/mc/mc/state"
@@ -40,12 +41,15 @@ func (s *Sweep) newWorker() *worker {
 func (w *worker) close() { w.space.Close() }
 
 // newSearch returns a search that gives up once a network is better checked alone.
-func (w *worker) newSearch(m *memo.Memo) *explicit.Search {
+func (w *worker) newSearch(m *memo.Memo, limit uint64) *explicit.Search {
 	if m == nil {
 		return nil
 	}
 	search := explicit.New(step.New(m, w.config.Claims), w.space)
-	search.Hasty, search.Limit = !w.config.KeepGoing, int(w.config.WarmUp*w.config.WarmUp/2+w.config.WarmUp)
+	if most := w.config.MaxStates; most > 0 && most < limit {
+		limit, search.TooLarge = most, single.TooMany(most)
+	}
+	search.Hasty, search.Limit = !w.config.KeepGoing, int(limit)
 	w.limits = limits(w.config.Claims, m.System.Size())
 	return search
 }
@@ -102,14 +106,15 @@ func (w *worker) lay(number uint64, first bool) {
 	case w.shared.plain == nil:
 		system, err := c.Networks.system(number)
 		step.Must(err)
-		w.plain = w.newSearch(memo.New(system, c.Claims, max(c.MemoBudget()/int64(c.Workers), 16<<20)))
-		w.plain.Limit = 4 * int(c.WarmUp) // alone it has guesses
+		m := memo.New(system, c.Claims, max(c.MemoBudget()/int64(c.Workers), 16<<20))
+		w.plain = w.newSearch(m, 4*c.WarmUp) // alone it has guesses
 	case !first:
 		nextRing(w.order)
 	default:
 		c.Networks.ring(w.order, number)
 		if w.plain == nil {
-			w.plain, w.guessing = w.newSearch(w.shared.plain), w.newSearch(w.shared.guessing)
+			limit := c.WarmUp*c.WarmUp/2 + c.WarmUp
+			w.plain, w.guessing = w.newSearch(w.shared.plain, limit), w.newSearch(w.shared.guessing, limit)
 		}
 	}
 }
