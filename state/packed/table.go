@@ -18,7 +18,8 @@ type Table struct {
 	shift         uint
 	words, stride int
 	count         int
-	ahead         uint32 // keeps the reads that Merge makes ahead from being optimised away
+	hashes        [32]uint64
+	ahead         uint32 // keeps the reads of readAhead from being optimised away
 }
 
 // Mix hashes two words into one.
@@ -105,21 +106,39 @@ func (t *Table) Add(record []uint64) (number int, added bool) {
 	return t.count - 1, true
 }
 
+// readAhead returns the hashes of the first records. It reads their slots,
+// which lets the cache misses of a batch overlap.
+func (t *Table) readAhead(records []uint64) []uint64 {
+	hashes := t.hashes[:min(len(t.hashes), len(records)/t.stride)]
+	var ahead uint32
+	for i := range hashes {
+		hashes[i] = hash(records[i*t.stride:][:t.words])
+		ahead |= t.slots[hashes[i]>>(t.shift&63)]
+	}
+	t.ahead = ahead
+	return hashes
+}
+
+// AddAll is Add for many records, and appends their numbers to those given.
+func (t *Table) AddAll(records []uint64, numbers []uint32) []uint32 {
+	for len(records) >= t.stride {
+		for _, hash := range t.readAhead(records) {
+			number, slot := t.probe(records, hash)
+			if number < 0 {
+				number = t.count
+				t.insert(records, slot)
+			}
+			records, numbers = records[t.stride:], append(numbers, uint32(number))
+		}
+	}
+	return numbers
+}
+
 // Merge adds many records. Where the key is there already, it calls join with
 // the payload in the table and the one that has come.
 func (t *Table) Merge(records []uint64, join func(kept, come []uint64)) {
-	words, stride := t.words, t.stride
-	var hashes [32]uint64
-	for len(records) >= stride {
-		// Reading a batch's slots ahead lets their cache misses overlap.
-		batch := hashes[:min(len(hashes), len(records)/stride)]
-		var ahead uint32
-		for i := range batch {
-			batch[i] = hash(records[i*stride:][:words])
-			ahead |= t.slots[batch[i]>>(t.shift&63)]
-		}
-		t.ahead = ahead
-		for _, hash := range batch {
+	for words, stride := t.words, t.stride; len(records) >= stride; {
+		for _, hash := range t.readAhead(records) {
 			if number, slot := t.probe(records, hash); number < 0 {
 				t.insert(records, slot)
 			} else {

@@ -1,6 +1,9 @@
-// Package explicit builds a whole state graph, edges and all, on one goroutine.
-// It serves where the order of levels cannot: to analyse cycles, and for the
-// millions of small searches in a sweep, which it does without allocating.
+// Package explicit builds a whole state graph, edges and all. It serves where the
+// order of levels cannot: to analyse cycles, and for the millions of small
+// searches in a sweep, which it does without allocating.
+//
+// States are numbered breadth first. The workers expand a wave of them in batches,
+// and the successors are then numbered in order, so every run gives the same graph.
 package explicit
 
 import (
@@ -19,22 +22,29 @@ var errTooLarge = memo.Limit{Reason: "the states grew past the limit of 2 billio
 
 // A Search builds graphs, one after another in the same memory.
 type Search struct {
+	// Stepper is the first worker's.
 	Stepper *step.Stepper
 	Graph   *graph.Graph
 	// Limit is the most states to allow, and TooLarge the error past it.
 	Limit    int
 	TooLarge error
-	// Hasty makes Build stop at the first state that breaks a property.
+	// Hasty makes Build stop at the first state that breaks a property. It is for one worker.
 	Hasty bool
+	// Expect is the number of states to make room for at once.
+	Expect int
 
-	table    packed.Table
-	layout   *packed.Layout
-	overflow bool // the layout was too narrow for some state
-	emit     step.Emit
-	cursor   *step.Cursor
-	key      []uint64
-	edges    []graph.Edge
+	table   packed.Table
+	layout  *packed.Layout
+	scouts  []*scout
+	wave    []batch
+	numbers []uint32
 }
+
+const (
+	batchStates = 256
+	// batchesEach is how many batches a wave has for each of several workers.
+	batchesEach = 32
+)
 
 // A Summary is what a Build met.
 type Summary struct {
@@ -48,93 +58,107 @@ type Summary struct {
 // Failed reports whether a property is broken, or a handler failed.
 func (s *Summary) Failed() bool { return s.Broken != 0 || s.Gravest > 0 }
 
-// New returns a search that keeps its arrays in space.
-func New(stepper *step.Stepper, space *scratch.Space) *Search {
-	fields := stepper.Fields()
+func (s *Summary) add(more *Summary) {
+	s.States, s.Transitions = s.States+more.States, s.Transitions+more.Transitions
+	s.Broken, s.Met, s.Gravest = s.Broken|more.Broken, s.Met|more.Met, max(s.Gravest, more.Gravest)
+}
+
+// New returns a search that keeps its arrays in space. It has a worker for each
+// stepper, and those must all be in the same mode.
+func New(space *scratch.Space, steppers ...*step.Stepper) *Search {
 	s := &Search{
-		Stepper: stepper, Graph: graph.New(space), Limit: math.MaxInt32, TooLarge: errTooLarge,
-		layout: packed.NewLayout(make([]uint8, fields)),
-		cursor: stepper.NewCursor(), key: step.Private[uint64](fields), edges: step.Private[graph.Edge](16),
+		Stepper: steppers[0], Graph: graph.New(space), Limit: math.MaxInt32, TooLarge: errTooLarge,
+		layout: packed.NewLayout(make([]uint8, steppers[0].Fields())), wave: make([]batch, 1+batchesEach*(len(steppers)-1)),
 	}
-	s.table.Space, s.emit = space, s.arrive
+	for _, stepper := range steppers {
+		stepper.Sleepy = false
+		s.scouts = append(s.scouts, newScout(s, stepper))
+	}
+	s.table.Space = space
 	return s
 }
 
 // Build builds the graph of the stepper's network. It panics as a Stepper does.
 func (s *Search) Build(ctx context.Context) Summary {
-	for {
-		if summary := s.build(ctx); !s.overflow {
+	for before := s.Stepper.Tally; ; s.Stepper.Tally = before {
+		if summary, fits := s.build(ctx); fits {
 			return summary
 		}
 		s.layout = s.layout.Roomy(s.Stepper.Greatest())
 	}
 }
 
-func (s *Search) build(ctx context.Context) (sum Summary) {
-	s.table.Reset(s.layout.Words, 0, 0)
+// build reports false if the layout is too narrow.
+func (s *Search) build(ctx context.Context) (sum Summary, fits bool) {
+	s.table.Reset(s.layout.Words, 0, s.Expect)
 	s.Graph.Reset()
-	s.cursor.Clear()
-	s.edges, s.overflow = s.edges[:0], false
-	if toStop := s.Stepper.Initial(s.emit); toStop != nil {
-		sum.Gravest = step.Gravity(toStop[len(toStop)-1].Stop)
+	roots := &s.wave[0]
+	if s.scouts[0].start(roots); !s.absorb(roots, &sum) {
+		return sum, false
 	}
-	for _, root := range s.edges {
+	for _, root := range roots.edges {
 		s.Graph.AddRoot(root)
 	}
-	for i := 0; i < s.table.Len() && !s.overflow && (!s.Hasty || !sum.Failed()); i++ {
-		if i%256 == 255 {
+	for int(sum.States) < s.table.Len() && (!s.Hasty || !sum.Failed()) {
+		if sum.States >= batchStates {
 			step.Must(ctx.Err())
 		}
-		s.edges = s.edges[:0]
-		st := s.load(uint32(i))
-		x := s.Stepper.Expand(st, 0, s.emit)
-		s.Graph.AddState(s.judge(st, x, &sum), s.edges)
+		for i := range s.expand(int(sum.States)) {
+			if !s.absorb(&s.wave[i], &sum) {
+				return sum, false
+			}
+		}
 	}
-	return sum
+	return sum, true
 }
 
-func (s *Search) load(state uint32) *step.State {
-	s.key = append(s.key[:0], s.table.Record(int(state))...) // the table may move
-	return s.cursor.Load(s.key, s.layout)
+// expand fills the wave from the state of this number on, and returns how many
+// batches that took.
+func (s *Search) expand(from int) int {
+	to := min(s.table.Len(), from+len(s.wave)*batchStates)
+	if to-from <= batchStates {
+		s.scouts[0].expand(&s.wave[0], from, to)
+		return 1
+	}
+	count := (to-from-1)/batchStates + 1
+	step.Must(step.Share(len(s.scouts), count, func(worker, i int) {
+		s.scouts[worker].expand(&s.wave[i], from+i*batchStates, min(to, from+(i+1)*batchStates))
+	}))
+	return count
 }
 
-func (s *Search) arrive(st *step.State, e *step.Edge) {
-	if _, fits := s.cursor.Pack(st, e, s.layout); !fits {
-		s.overflow = true
-		return
+// absorb numbers the targets of a batch's edges and adds its states to the graph,
+// unless the layout is too narrow.
+func (s *Search) absorb(b *batch, sum *Summary) (fits bool) {
+	if b.overflow {
+		return false
 	}
-	number, _ := s.table.Add(s.cursor.Key)
-	if number >= s.Limit {
+	if s.numbers = s.table.AddAll(b.keys, s.numbers[:0]); s.table.Len() > s.Limit {
 		step.Must(s.TooLarge)
 	}
-	s.edges = append(s.edges, graph.Edge{To: uint32(number), Cost: e.Cost})
+	for i, number := range s.numbers {
+		b.edges[i].To = number
+	}
+	from := 0
+	for _, state := range b.states {
+		s.Graph.AddState(state.flags, b.edges[from:state.end])
+		from = state.end
+	}
+	sum.add(&b.Summary)
+	return true
 }
 
-func (s *Search) judge(st *step.State, x step.Expansion, sum *Summary) (flags graph.Flags) {
-	sum.States, sum.Transitions = sum.States+1, sum.Transitions+uint64(x.Transitions)
-	j := s.Stepper.Judge(st, x.Terminal)
-	sum.Broken, sum.Met = sum.Broken|j.Broken|j.BrokenAtEnd|j.Stuck, sum.Met|j.Met
-	if x.Stop != nil {
-		sum.Gravest = max(sum.Gravest, step.Gravity(x.Stop.Stop))
-	}
-	if x.CutOff {
-		flags |= graph.Open
-	}
-	if x.Terminal {
-		flags |= graph.Terminal
-	}
-	return flags
-}
+func (s *Search) load(state uint32) *step.State { return s.scouts[0].load(state) }
 
 // Stuck returns the way to a state that cannot reach a property's goal without a
 // further fault. What lies past a step that was cut off is not known, so a state
 // that reaches one is not stuck.
 func (s *Search) Stuck(property int) (graph.Path, bool) {
 	goal := func(state uint32) bool { return !s.Stepper.Unreached(s.load(state)).Has(property) }
+	if s.Stepper.Fields() == len(s.Stepper.Memo.Nodes) { // there is no fault
+		return s.Graph.Stuck(goal, nil)
+	}
 	return s.Graph.Stuck(goal, func(state uint32, edge int) bool {
-		if s.Stepper.Fields() == len(s.cursor.Cells) {
-			return true
-		}
 		spent := s.load(state).Spent
 		return s.load(s.Graph.Target(state, edge)).Spent == spent
 	})

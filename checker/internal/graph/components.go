@@ -9,6 +9,8 @@ type components struct {
 	order []uint32
 	// home gives, for each state, where its component begins in order.
 	home []uint32
+	// whole says that they are those of the whole graph, over all its edges.
+	whole bool
 
 	// The rest is the working memory of Tarjan's algorithm.
 	rank   []uint32 // 0 before a state's visit, and placed once it has a component
@@ -23,11 +25,15 @@ type frame struct{ state, edge, low uint32 }
 
 // divide finds the components of the whole graph, over the usable edges.
 func (g *Graph) divide(usable edgeTest) {
+	if g.whole && usable == nil {
+		return
+	}
 	g.order, g.home, g.rank = perState(g, g.order), perState(g, g.home), perState(g, g.rank)
 	for s := range g.order {
 		g.order[s] = uint32(s)
 	}
 	g.split(0, len(g.order), usable)
+	g.whole = usable == nil
 }
 
 // Components numbers each state by its strongly connected component. No edge
@@ -39,7 +45,7 @@ func (g *Graph) Components() []uint32 {
 
 // split divides the states of order[lo:hi], as if there were no others.
 func (g *Graph) split(lo, hi int, usable edgeTest) {
-	g.queue = perState(g, g.queue)
+	g.queue, g.whole = perState(g, g.queue), false
 	g.queue = append(g.queue[:0], g.order[lo:hi]...)
 	for _, s := range g.queue {
 		g.rank[s] = 0

@@ -64,7 +64,7 @@ func (g *Graph) peel() bool {
 		}
 		return true
 	}
-	g.rank, g.queue = perState(g, g.rank), perState(g, g.queue)
+	g.rank, g.queue, g.whole = perState(g, g.rank), perState(g, g.queue), false
 	waiting, ready := g.rank, g.queue[:0]
 	clear(waiting)
 	for _, e := range g.edges {

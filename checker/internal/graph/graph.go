@@ -55,7 +55,7 @@ func New(space *scratch.Space) *Graph {
 func (g *Graph) Reset() {
 	g.roots, g.flags, g.edges = g.roots[:0], g.flags[:0], g.edges[:0]
 	g.first = append(room(g, g.first[:0], 1), 0)
-	g.backward, g.named = false, 0
+	g.backward, g.named, g.whole = false, 0, false
 }
 
 // AddRoot adds an initial state and its starting cost.
@@ -74,7 +74,7 @@ func (g *Graph) AddState(f Flags, edges []Edge) {
 	}
 	g.flags = append(room(g, g.flags, 1), f)
 	g.edges = append(room(g, g.edges, len(edges)), edges...)
-	g.first = append(room(g, g.first, 1), len(g.edges))
+	g.first, g.whole = append(room(g, g.first, 1), len(g.edges)), false
 }
 
 // Target returns the state that a state's edge leads to.

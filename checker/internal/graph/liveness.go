@@ -129,14 +129,15 @@ func (g *Graph) fairLoop(start uint32, d Duties) []Hop {
 }
 
 // Stuck returns the fewest steps, over all edges, to a state from which usable
-// edges lead to no goal and to no Open state, if there is such a state.
+// edges lead to no goal and to no Open state, if there is such a state. If usable is
+// nil, all edges are.
 func (g *Graph) Stuck(goal func(state uint32) bool, usable func(state uint32, edge int) bool) (Path, bool) {
 	g.divide(usable)
 	g.marked = perState(g, g.marked)
 	clear(g.marked)
 	hopeful := func(s uint32) bool {
 		for i, e := range g.out(s) {
-			if g.marked[e.To] && usable(s, i) {
+			if g.marked[e.To] && (usable == nil || usable(s, i)) {
 				return true
 			}
 		}

@@ -69,8 +69,8 @@ func (s *Search) analyse(ctx context.Context) bool {
 	s.levels.Forget()
 	space := scratch.NewSpace(s.config.Memory/2, s.config.Store.Scratch)
 	defer space.Close()
-	s.steppers[0].Sleepy = false
-	g := explicit.New(s.steppers[0], space)
+	g := explicit.New(space, s.steppers...)
+	g.Expect = int(min(s.Pass.States, uint64(g.Limit)))
 	g.Build(ctx)
 	costs := g.Graph.Costs()
 	if costs.Cyclic && s.Plan.Mode.Reduce {

@@ -45,7 +45,7 @@ func (s *Sweep) renew(ctx context.Context) {
 // probe searches a little of the last ring. It tightens the mode as that calls
 // for, and reports whether the ring has enough states for guesses to save any.
 func (s *Sweep) probe(ctx context.Context, sh *shared) bool {
-	search := explicit.New(step.New(sh.plain, s.config.Claims), nil)
+	search := explicit.New(nil, step.New(sh.plain, s.config.Claims))
 	search.Limit, search.Stepper.Mode = int(min(s.config.WarmUp, 16)), sh.mode
 	order := make([]int, len(sh.plain.Nodes))
 	s.config.Networks.ring(order, s.share.total-1)

@@ -45,7 +45,7 @@ func (w *worker) newSearch(m *memo.Memo, limit uint64) *explicit.Search {
 	if m == nil {
 		return nil
 	}
-	search := explicit.New(step.New(m, w.config.Claims), w.space)
+	search := explicit.New(w.space, step.New(m, w.config.Claims))
 	if most := w.config.MaxStates; most > 0 && most < limit {
 		limit, search.TooLarge = most, single.TooMany(most)
 	}
