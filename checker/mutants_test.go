@@ -81,11 +81,12 @@ func TestPinnedProtocols(t *testing.T) {
 // TestMutants sees that each mutant's pinned protocol catches it. Where it does
 // not, as after a change to the generator, -protocols looks for another to pin.
 func TestMutants(t *testing.T) {
+	mutants := readMutants(t)
+	sources := mutate(t, mutants) // even an ordinary run sees that each still has its place
 	if !*tryMutants {
 		t.Skip("it needs -mutants")
 	}
-	mutants := readMutants(t)
-	binary := buildMutants(t, mutants)
+	binary := buildWith(t, sources)
 	// passes runs tests on the mutant of this number, counted from 1.
 	passes := func(t *testing.T, number int, tests string, flags ...string) (bool, []byte) {
 		cmd := exec.CommandContext(t.Context(), binary, append(flags, "-test.run", tests, "-test.failfast", "-minimize=false")...)
@@ -110,21 +111,16 @@ func TestMutants(t *testing.T) {
 	}
 }
 
-// buildMutants builds this package's tests once, with every mutation behind a
-// switch that the environment sets. The tree is left as it is.
-func buildMutants(t *testing.T, mutants []*mutant) (binary string) {
-	must := func(err error) {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
+// mutate returns the text of the files that change, with every mutation behind a
+// switch that the environment sets.
+func mutate(t *testing.T, mutants []*mutant) map[string]string {
 	sources := map[string]string{}
 	for i, m := range mutants {
 		file, err := filepath.Abs(filepath.Join("..", m.file))
-		must(err)
+		must(t, err)
 		if sources[file] == "" {
 			text, err := os.ReadFile(file)
-			must(err)
+			must(t, err)
 			sources[file] = string(text)
 		}
 		if count := strings.Count(sources[file], m.before); count != 1 {
@@ -136,14 +132,19 @@ func buildMutants(t *testing.T, mutants []*mutant) (binary string) {
 			import ("os"; "strconv")
 			var mutant, _ = strconv.Atoi(os.Getenv("MUTANT"))`
 	}
+	return sources
+}
+
+// buildWith builds this package's tests with these files. The tree is left as it is.
+func buildWith(t *testing.T, sources map[string]string) (binary string) {
 	dir, replace := t.TempDir(), map[string]string{}
 	for file, text := range sources {
 		replace[file] = filepath.Join(dir, fmt.Sprint(len(replace)))
-		must(os.WriteFile(replace[file], []byte(text), 0o600))
+		must(t, os.WriteFile(replace[file], []byte(text), 0o600))
 	}
 	overlay, err := json.Marshal(map[string]map[string]string{"Replace": replace})
-	must(err)
-	must(os.WriteFile(filepath.Join(dir, "overlay"), overlay, 0o600))
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(dir, "overlay"), overlay, 0o600))
 	binary = filepath.Join(dir, "mutants.exe")
 	if output, err := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-overlay", filepath.Join(dir, "overlay"), "-o", binary).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
