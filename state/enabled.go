@@ -1,6 +1,7 @@
 package state
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/mc/mc/protocols"
@@ -11,55 +12,80 @@ import (
 func (s *System) Events(st *State) []Event {
 	var events []Event
 	for node := range st.Nodes {
-		events = append(events, s.EventsAt(st, node)...)
+		events = slices.AppendSeq(events, s.EventsAt(st, node))
 	}
 	return events
 }
 
-// EventsAt lists the events of one node: its own, then the faults.
-func (s *System) EventsAt(st *State, node int) []Event {
-	return append(s.ownEvents(st, node), s.faults(st, node)...)
+// EventsAt yields the events of one node: its own, then the faults. The ways to
+// crash come last, since there can be exponentially many.
+func (s *System) EventsAt(st *State, node int) iter.Seq[Event] {
+	return func(yield func(Event) bool) {
+		_ = s.ownEvents(st, node, yield) && s.channelFaults(st, node, yield) && s.nodeFaults(st, node, yield)
+	}
 }
 
 // Terminal reports whether nothing but faults can happen in st.
 func (s *System) Terminal(st *State) bool {
 	for node := range st.Nodes {
-		if len(s.ownEvents(st, node)) > 0 {
+		if !s.ownEvents(st, node, func(Event) bool { return false }) {
 			return false
 		}
 	}
 	return true
 }
 
-func (s *System) ownEvents(st *State, node int) []Event {
-	var events []Event
+// ownEvents, like the two kinds of fault, reports whether yield took them all.
+func (s *System) ownEvents(st *State, node int, yield func(Event) bool) bool {
 	cell := st.Nodes[node]
 	for p, channel := range cell.Inbox {
-		port := protocols.Port(p)
-		for i := range channel.Messages {
-			if cell.Hears(port) && (i == 0 || s.Model.Channels == protocols.Unordered && oldest(channel, i)) {
-				events = append(events, Event{Kind: Deliver, Node: node, Port: port, Index: i})
+		port, reachable := protocols.Port(p), channel.Messages
+		if len(reachable) == 0 || !cell.Hears(port) {
+			continue
+		}
+		if s.Model.Channels == protocols.FIFO {
+			reachable = reachable[:1]
+		}
+		for i := range s.distinct(reachable) {
+			if !yield(Event{Kind: Deliver, Node: node, Port: port, Index: i}) {
+				return false
 			}
 		}
 	}
-	if cell.Polling {
-		events = append(events, Event{Kind: Empty, Node: node})
+	if cell.Polling && !yield(Event{Kind: Empty, Node: node}) {
+		return false
 	}
 	for _, action := range cell.Offers {
-		events = append(events, Event{Kind: Act, Node: node, Name: action})
-	}
-	for _, timer := range cell.Timers {
-		if s.Model.Timers == protocols.AnyTime || st.quiet() {
-			events = append(events, Event{Kind: Timeout, Node: node, Name: timer})
+		if !yield(Event{Kind: Act, Node: node, Name: action}) {
+			return false
 		}
 	}
-	return events
+	for _, timer := range cell.Timers {
+		if (s.Model.Timers == protocols.AnyTime || st.quiet()) && !yield(Event{Kind: Timeout, Node: node, Name: timer}) {
+			return false
+		}
+	}
+	return true
 }
 
-// oldest reports whether no equal message is ahead of message i.
-func oldest(channel Channel, i int) bool {
-	key := channel.Messages[i].Key()
-	return !slices.ContainsFunc(channel.Messages[:i], func(m Message) bool { return m.Key() == key })
+// distinct yields a channel's messages with their places. On an unordered
+// channel, it leaves out each that has an equal one ahead of it.
+func (s *System) distinct(messages []Message) iter.Seq2[int, Message] {
+	return func(yield func(int, Message) bool) {
+		seen := map[string]bool{}
+		for i, m := range messages {
+			if s.Model.Channels == protocols.Unordered && len(messages) > 1 {
+				key := m.Key()
+				if seen[key] {
+					continue
+				}
+				seen[key] = true
+			}
+			if !yield(i, m) {
+				return
+			}
+		}
+	}
 }
 
 // quiet reports whether no message can be delivered.
@@ -74,34 +100,39 @@ func (st *State) quiet() bool {
 	return true
 }
 
-func (s *System) faults(st *State, node int) []Event {
-	var events []Event
-	left := func(kind Kind) bool { return *st.Spent.Of(kind) < *s.Model.Of(kind) }
-	cell := st.Nodes[node]
-	for p, channel := range cell.Inbox {
+// allowed reports whether the budget has room for one more fault of a kind.
+func (s *System) allowed(st *State, kind Kind) bool { return *st.Spent.Of(kind) < *s.Model.Of(kind) }
+
+func (s *System) channelFaults(st *State, node int, yield func(Event) bool) bool {
+	for p, channel := range st.Nodes[node].Inbox {
 		port := protocols.Port(p)
 		for _, kind := range []Kind{Drop, Duplicate} {
-			for i, m := range channel.Messages {
-				if left(kind) && !m.IsNotice() && (s.Model.Channels == protocols.FIFO || oldest(channel, i)) {
-					events = append(events, Event{Kind: kind, Node: node, Port: port, Index: i})
+			if !s.allowed(st, kind) {
+				continue
+			}
+			for i, m := range s.distinct(channel.Messages) {
+				if !m.IsNotice() && !yield(Event{Kind: kind, Node: node, Port: port, Index: i}) {
+					return false
 				}
 			}
 		}
-		if channel.Cut {
-			events = append(events, Event{Kind: Heal, Node: node, Port: port})
-		} else if left(Cut) && s.In[node][p].Exists() {
-			events = append(events, Event{Kind: Cut, Node: node, Port: port})
+		if channel.Cut && !yield(Event{Kind: Heal, Node: node, Port: port}) {
+			return false
+		}
+		if !channel.Cut && s.allowed(st, Cut) && s.In[node][p].Exists() && !yield(Event{Kind: Cut, Node: node, Port: port}) {
+			return false
 		}
 	}
-	if cell.Down && left(Restart) {
-		events = append(events, Event{Kind: Restart, Node: node})
+	return true
+}
+
+func (s *System) nodeFaults(st *State, node int, yield func(Event) bool) bool {
+	if st.Nodes[node].Down {
+		return !s.allowed(st, Restart) || yield(Event{Kind: Restart, Node: node})
 	}
-	if !cell.Down && left(Crash) {
-		for _, lost := range s.losses(st, node) {
-			events = append(events, Event{Kind: Crash, Node: node, Lost: lost})
-		}
-	}
-	return events
+	return !s.allowed(st, Crash) || !slices.ContainsFunc(s.losses(st, node), func(lost []Slot) bool {
+		return !yield(Event{Kind: Crash, Node: node, Lost: lost})
+	})
 }
 
 // losses lists the sets of messages that a crash of node may take with it.

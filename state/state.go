@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/mc/mc/protocols"
-	"github.com/mc/mc/specs"
 )
 
 // A State is a global state. It never changes: a step makes a new one, which
@@ -64,6 +63,17 @@ func (m Message) Key() string {
 	return "m" + m.Body.Key()
 }
 
+// SameBody reports whether the two have the same [Message.Key].
+func (m Message) SameBody(o Message) bool { return compareBodies(m, o) == 0 }
+
+// compareBodies orders messages as their keys do, without making the keys.
+func compareBodies(a, b Message) int {
+	if a.IsNotice() || b.IsNotice() {
+		return cmp.Compare(a.Key(), b.Key())
+	}
+	return cmp.Compare(a.Body.Key(), b.Body.Key())
+}
+
 // Text returns the message on one line.
 func (m Message) Text() string {
 	if m.IsNotice() {
@@ -117,50 +127,5 @@ func (s *System) canonical(channel Channel) []Message {
 	if s.Model.Channels == protocols.FIFO || len(channel.Messages) < 2 {
 		return channel.Messages
 	}
-	return slices.SortedFunc(slices.Values(channel.Messages), func(a, b Message) int { return cmp.Compare(a.Key(), b.Key()) })
-}
-
-// View returns st as properties see it.
-func (s *System) View(st *State) specs.State {
-	nodes := make([]specs.Node, len(st.Nodes))
-	for i, cell := range st.Nodes {
-		nodes[i] = cell.Outline(s.Labels[i])
-	}
-	slices.SortFunc(nodes, func(a, b specs.Node) int { return cmp.Compare(a.Label, b.Label) })
-	return specs.State{Nodes: nodes, Halts: s.Protocol.Halts, Revisable: s.Protocol.Revisable, Detail: s.Detail(st)}
-}
-
-// Detail returns the part of View that goes beyond the nodes' outlines.
-func (s *System) Detail(st *State) specs.Detail { return detail{s, st} }
-
-type detail struct {
-	system *System
-	state  *State
-}
-
-func (d detail) Local(label int) any { return d.state.Nodes[d.system.NodeOf(label)].Native() }
-
-func (d detail) InFlight() []specs.Message {
-	var all []specs.Message
-	labels := d.system.Labels
-	for _, cell := range d.state.Nodes {
-		for _, channel := range cell.Inbox {
-			for _, m := range d.system.canonical(channel) {
-				if !m.IsNotice() {
-					all = append(all, specs.Message{From: labels[m.From], To: labels[m.To], Port: m.Port, Body: m.Body.Native()})
-				}
-			}
-		}
-	}
-	return all
-}
-
-func (d detail) Labels() []int { return slices.Clone(d.system.Labels) }
-
-func (d detail) Param(name string) int {
-	value, err := d.system.Param(name)
-	if err != nil {
-		panic(err)
-	}
-	return value
+	return slices.SortedFunc(slices.Values(channel.Messages), compareBodies)
 }

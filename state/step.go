@@ -87,7 +87,11 @@ func (b *builder) cell(node int) *Cell {
 func (b *builder) remove(slot Slot) Message {
 	channel := &b.cell(slot.Node).Inbox[slot.Port]
 	m := channel.Messages[slot.Index]
-	channel.Messages = slices.Delete(slices.Clone(channel.Messages), slot.Index, slot.Index+1)
+	if slot.Index == 0 { // the usual case needs no copy
+		channel.Messages = channel.Messages[1:]
+	} else {
+		channel.Messages = slices.Concat(channel.Messages[:slot.Index], channel.Messages[slot.Index+1:])
+	}
 	return m
 }
 

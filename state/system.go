@@ -3,6 +3,7 @@ package state
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/mc/mc/protocols"
@@ -22,6 +23,8 @@ type System struct {
 	Out, In [][]Link
 
 	reactions atomic.Int64 // calls of React so far
+	sortOnce  sync.Once
+	sorted    []int // see byLabel
 }
 
 // A Link is the far end of a channel: the peer, and the peer's port for it.

@@ -50,14 +50,14 @@ func (t *Trace) Events() []Event {
 	if t.Stop() != nil {
 		return nil
 	}
-	if node, ok := t.unstarted(); ok {
+	if node, ok := t.NextStart(); ok {
 		return []Event{{Kind: Start, Node: node}}
 	}
 	return t.System.Events(t.Last())
 }
 
-func (t *Trace) unstarted() (int, bool) {
-	node := 0
+// NextStart returns the node whose start handler runs next, unless all have run.
+func (t *Trace) NextStart() (node int, ok bool) {
 	if len(t.Start) > 0 {
 		node = t.Start[len(t.Start)-1].Node + 1
 	}
@@ -91,7 +91,7 @@ func (t *Trace) Append(step Step) {
 }
 
 func (t *Trace) allows(e Event) bool {
-	if node, ok := t.unstarted(); ok || t.Stop() != nil {
+	if node, ok := t.NextStart(); ok || t.Stop() != nil {
 		return t.Stop() == nil && e.Kind == Start && e.Node == node
 	}
 	st := t.Last()
@@ -103,7 +103,12 @@ func (t *Trace) allows(e Event) bool {
 	if inbox := st.Nodes[e.Node].Inbox; t.System.Model.Channels == protocols.Unordered &&
 		e.Port >= 0 && int(e.Port) < len(inbox) && e.Index > 0 && e.Index < len(inbox[e.Port].Messages) {
 		messages := inbox[e.Port].Messages
-		e.Index = slices.IndexFunc(messages, func(m Message) bool { return m.Key() == messages[e.Index].Key() })
+		e.Index = slices.IndexFunc(messages, messages[e.Index].SameBody)
 	}
-	return slices.ContainsFunc(t.System.EventsAt(st, e.Node), e.Equal)
+	for enabled := range t.System.EventsAt(st, e.Node) {
+		if e.Equal(enabled) {
+			return true
+		}
+	}
+	return false
 }

@@ -127,9 +127,9 @@ func (r *Run) start(entries []Step) error {
 		}
 		byNode[node] = entry
 	}
-	for next := t.Events(); len(next) > 0 && next[0].Kind == state.Start; next = t.Events() {
-		where := fmt.Sprintf("the start of node %d", t.System.Labels[next[0].Node])
-		if err := r.take(where, next[0], byNode[next[0].Node]); err != nil {
+	for node, ok := t.NextStart(); ok && t.Stop() == nil; node, ok = t.NextStart() {
+		where := fmt.Sprintf("the start of node %d", t.System.Labels[node])
+		if err := r.take(where, state.Event{Kind: state.Start, Node: node}, byNode[node]); err != nil {
 			return fmt.Errorf("%s: %w", where, err)
 		}
 	}

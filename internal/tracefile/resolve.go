@@ -30,7 +30,7 @@ func resolve(t *state.Trace, step Step) (state.Event, error) {
 	if err != nil {
 		return e, err
 	}
-	for _, enabled := range r.EventsAt(r.now, e.Node) {
+	for enabled := range r.EventsAt(r.now, e.Node) {
 		if r.alike(e, enabled) {
 			e.Lost = enabled.Lost
 			return e, nil
@@ -113,11 +113,8 @@ func (r resolver) slot(node int, from *int, place Place, message bool) (state.Sl
 		return state.Slot{}, cmp.Or(err, fmt.Errorf("there is no channel %s", route))
 	}
 	var found []state.Slot
-	var there []state.Message
 	for _, port := range ports {
-		messages := r.now.Nodes[node].Inbox[port].Messages
-		there = append(there, messages...)
-		if i := place.find(messages); i >= 0 || !message {
+		if i := place.find(r.now.Nodes[node].Inbox[port].Messages); i >= 0 || !message {
 			found = append(found, state.Slot{Node: node, Port: port, Index: max(i, 0)})
 		}
 	}
@@ -130,7 +127,12 @@ func (r resolver) slot(node int, from *int, place Place, message bool) (state.Sl
 		return state.Slot{}, fmt.Errorf(`more than one channel %s fits: give "from"`, route)
 	case len(found) > 1:
 		return state.Slot{}, fmt.Errorf(`two channels %s fit: give "port", "next" or "prev"`, route)
-	case len(there) == 0:
+	}
+	var there []state.Message
+	for _, port := range ports {
+		there = append(there, r.now.Nodes[node].Inbox[port].Messages...)
+	}
+	if len(there) == 0 {
 		return state.Slot{}, fmt.Errorf("nothing is on its way %s", route)
 	}
 	return state.Slot{}, fmt.Errorf("%s is not on its way %s, only %s", place.describe(), route, quoted(there))
@@ -153,8 +155,12 @@ func (r resolver) ports(node int, from *int, name string) ([]protocols.Port, err
 // find returns the place of the message that p picks, or -1. The exact text
 // wins over one that differs in spacing or case.
 func (p Place) find(messages []state.Message) int {
+	nth := cmp.Or(p.Nth, 1)
 	var exact, loose []int
 	for i, m := range messages {
+		if len(exact) == nth {
+			break
+		}
 		if text := m.Text(); p.Message == nil || text == string(*p.Message) {
 			exact = append(exact, i)
 		} else if fold(text) == fold(string(*p.Message)) {
@@ -164,7 +170,7 @@ func (p Place) find(messages []state.Message) int {
 	if len(exact) == 0 {
 		exact = loose
 	}
-	if nth := cmp.Or(p.Nth, 1); nth >= 1 && nth <= len(exact) {
+	if nth >= 1 && nth <= len(exact) {
 		return exact[nth-1]
 	}
 	return -1
@@ -196,7 +202,7 @@ func (r resolver) alike(e, enabled state.Event) bool {
 	case e.Kind != enabled.Kind || e.Port != enabled.Port || e.Name != enabled.Name:
 		return false
 	case onMessage(e.Kind) && r.Model.Channels == protocols.Unordered:
-		return r.at(e.Slot()).Key() == r.at(enabled.Slot()).Key()
+		return r.at(e.Slot()).SameBody(r.at(enabled.Slot()))
 	}
 	return e.Index == enabled.Index && slices.Equal(r.keys(e.Lost), r.keys(enabled.Lost))
 }

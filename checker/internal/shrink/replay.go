@@ -50,9 +50,8 @@ func (s *shrinker) blocked(planned state.Step) bool {
 	if planned.Kind != state.Deliver || s.system.Model.Channels != protocols.FIFO {
 		return false
 	}
-	cell, key := s.draft.Last().Nodes[planned.Node], planned.Message.Key()
-	return cell.Hears(planned.Port) &&
-		slices.IndexFunc(cell.Inbox[planned.Port].Messages, func(m state.Message) bool { return m.Key() == key }) > 0
+	cell := s.draft.Last().Nodes[planned.Node]
+	return cell.Hears(planned.Port) && slices.IndexFunc(cell.Inbox[planned.Port].Messages, planned.Message.SameBody) > 0
 }
 
 // runOn lets the nodes take steps in turn, with no fault, until the draft shows
@@ -97,10 +96,11 @@ func (s *shrinker) take(e state.Event, choices []int) (moved, shown bool) {
 	return true, shown
 }
 
+// events lists a node's events at the end of the draft, until the next call.
 func (s *shrinker) events(node int) []state.Event {
-	events := s.system.EventsAt(s.draft.Last(), node)
-	s.left -= (len(events) + 3) * (len(events) + 3) / 16
-	return events
+	s.enabled = slices.AppendSeq(s.enabled[:0], s.system.EventsAt(s.draft.Last(), node))
+	s.left -= (len(s.enabled) + 3) * (len(s.enabled) + 3) / 16
+	return s.enabled
 }
 
 // match finds the event that is most like a step of another trace. Places on a
@@ -136,4 +136,4 @@ func at(st *state.State, slot state.Slot) state.Message {
 	return st.Nodes[slot.Node].Inbox[slot.Port].Messages[slot.Index]
 }
 
-func alike(a, b state.Message) bool { return a.To == b.To && a.Port == b.Port && a.Key() == b.Key() }
+func alike(a, b state.Message) bool { return a.To == b.To && a.Port == b.Port && a.SameBody(b) }

@@ -2,6 +2,7 @@
 package shrink
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/mc/mc/state"
@@ -40,8 +41,9 @@ type shrinker struct {
 	best, draft state.Trace
 	// finish says that the violation shows at the end of a run, so that a draft
 	// which stops short of one is worth running on.
-	finish bool
-	left   int
+	finish  bool
+	left    int
+	enabled []state.Event // see events
 }
 
 // A size orders traces. Each message that a crash loses counts as a fault.
@@ -79,10 +81,9 @@ func (s *shrinker) cutLoops() {
 		return
 	}
 	s.left -= cost
-	keys, latest := make([]string, len(steps)), map[string]int{}
-	for i := range steps {
-		keys[i] = s.system.Key(s.best.Before(i))
-		latest[keys[i]] = i
+	keys, latest := stateKeys(&s.best), map[stateKey]int{}
+	for i, key := range keys {
+		latest[key] = i
 	}
 	if len(latest) == len(steps) {
 		return
@@ -93,6 +94,35 @@ func (s *shrinker) cutLoops() {
 		kept = append(kept, steps[i])
 	}
 	s.try(0, slices.Values(kept), false)
+}
+
+// A stateKey is equal exactly for the equal states of one trace.
+type stateKey struct {
+	spent state.Faults
+	cells string // a number for each node's cell
+}
+
+// stateKeys returns the key of the state before each step. It reads only the
+// cells that a step has changed, where System.Key would read them all.
+func stateKeys(t *state.Trace) []stateKey {
+	const width = 4
+	keys, numbers := make([]stateKey, len(t.Steps)), map[string]uint32{}
+	cells := make([]byte, width*t.System.Model.N)
+	for i := range keys {
+		st, last := t.Before(i), t.Before(max(0, i-1))
+		for node, cell := range st.Nodes {
+			if i > 0 && cell == last.Nodes[node] {
+				continue
+			}
+			key := string(t.System.AppendCellKey(nil, cell))
+			if _, known := numbers[key]; !known {
+				numbers[key] = uint32(len(numbers))
+			}
+			binary.LittleEndian.PutUint32(cells[width*node:], numbers[key])
+		}
+		keys[i] = stateKey{st.Spent, string(cells)}
+	}
+	return keys
 }
 
 // cutFaults tries to do without each fault, and each message that a crash loses.
