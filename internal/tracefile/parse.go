@@ -32,10 +32,7 @@ func Read(r io.Reader) (*File, error) {
 	case len(data) > MaxBytes:
 		return nil, fmt.Errorf("the file is larger than %d MB, the limit for a trace", MaxBytes>>20)
 	}
-	// A file that hujson refuses goes on as it is, for the parser to name the step.
-	if plain, err := hujson.Standardize(append(data, '\n')); err == nil {
-		data = plain
-	}
+	data = standardize(data)
 	p := &parser{Decoder: json.NewDecoder(bytes.NewReader(data))}
 	p.DisallowUnknownFields()
 	var f File
@@ -45,6 +42,18 @@ func Read(r io.Reader) (*File, error) {
 		return nil, fmt.Errorf("line %d%s: %w", line, p.where, reword(err))
 	}
 	return &f, f.check()
+}
+
+// standardize blanks out comments and trailing commas. A file that hujson
+// refuses stays as it is, for the parser to name the step.
+func standardize(data []byte) []byte {
+	if json.Valid(data) { // hujson would build a tree of the whole file
+		return data
+	}
+	if plain, err := hujson.Standardize(append(data, '\n')); err == nil {
+		return plain
+	}
+	return data
 }
 
 // A parser reads a file piece by piece, so as to know where it failed.
