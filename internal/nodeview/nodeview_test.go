@@ -51,7 +51,7 @@ func TestRecordsBecomeTablesAndChangesAreStarred(t *testing.T) {
                     7    2     20
   no message is in flight
 `
-	if got := nodeview.Text(system, trace.Before(0), trace.Last()); got != want {
+	if got := nodeview.NewText(system).Of(trace.Before(0), trace.Last()); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -1,49 +1,53 @@
 package nodeview
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/mc/mc/internal/render"
 	"github.com/mc/mc/state"
 )
 
-// Text returns every node of now with its tables, then the channels. A star
-// marks what differs from was.
-func Text(sys *state.System, was, now *state.State) string {
+// A Text writes the states of one system, one after another. A step changes few
+// nodes, so it remembers the lines of each.
+type Text struct {
+	system *state.System
+	nodes  []written
+}
+
+type written struct {
+	was, now *state.Cell
+	lines    string
+}
+
+// NewText returns a Text for the states of sys.
+func NewText(sys *state.System) *Text { return &Text{sys, make([]written, sys.Model.N)} }
+
+// Of returns every node of now with its tables, then the channels. A star marks
+// what differs from was.
+func (t *Text) Of(was, now *state.State) string {
 	var b strings.Builder
 	for i, cell := range now.Nodes {
-		var scalars []string
-		var tables string
-		for _, f := range Fields(was.Nodes[i].Local, cell.Local) {
-			if f.Table == nil {
-				scalars = append(scalars, f.Name+star(f.Changed)+" = "+f.Text)
-			} else {
-				tables += tableText(f)
-			}
+		last := &t.nodes[i]
+		if last.was != was.Nodes[i] || last.now != cell {
+			*last = written{was.Nodes[i], cell, nodeText(t.system, i, was.Nodes[i].Local, cell.Local)}
 		}
-		line := []string{render.Node(sys, i), render.Status(sys, i, cell.Local), strings.Join(scalars, ", ")}
-		b.WriteString(render.Table("  ", [][]string{line}) + tables)
+		b.WriteString(last.lines)
 	}
-	return b.String() + render.Channels(sys, now)
+	return b.String() + render.Channels(t.system, now)
 }
 
-// Effects words what came of a step, less the changes to the node's own fields:
-// it is for where those are shown beside it.
-func Effects(sys *state.System, before *state.State, step state.Step) string {
-	was, now := before.Nodes[step.Node].Value, step.After.Nodes[step.Node].Value
-	fields := render.Changes(state.Local{Value: was}, state.Local{Value: now})
-	effects := slices.DeleteFunc(render.Effects(sys, before, step), func(effect string) bool { return slices.Contains(fields, effect) })
-	return strings.Join(effects, "; ")
-}
-
-// Step words a step on one line: its event, then its [Effects].
-func Step(sys *state.System, before *state.State, step state.Step) string {
-	line := render.Event(sys, before, step.Event)
-	if effects := Effects(sys, before, step); effects != "" {
-		line += ": " + effects
+func nodeText(sys *state.System, node int, was, now state.Local) string {
+	var scalars []string
+	var tables string
+	for _, f := range Fields(was, now) {
+		if f.Table == nil {
+			scalars = append(scalars, f.Name+star(f.Changed)+" = "+f.Text)
+		} else {
+			tables += tableText(f)
+		}
 	}
-	return line
+	line := []string{render.Node(sys, node), render.Status(sys, node, now), strings.Join(scalars, ", ")}
+	return render.Table("  ", [][]string{line}) + tables
 }
 
 func tableText(f Field) string {

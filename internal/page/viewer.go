@@ -84,7 +84,7 @@ func newCaption(t *state.Trace, i int) caption {
 	}
 	if i > 0 {
 		before, step := t.Before(i-1), t.Steps[i-1]
-		c.Event, c.Effects = render.Event(t.System, before, step.Event), nodeview.Effects(t.System, before, step)
+		c.Event, c.Effects = render.Event(t.System, before, step.Event), render.OutwardEffects(t.System, before, step)
 	}
 	return c
 }

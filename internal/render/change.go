@@ -11,13 +11,22 @@ import (
 	"github.com/mc/mc/state"
 )
 
-// Changes words how a handler changed a node, a phrase each: its fields, then
-// its outputs, decision and offers. Timers and halting are left to [Effects].
-func Changes(was, now state.Local) []string {
+// A wording says, a phrase each, how a handler changed a node. Timers and
+// halting are left to effects.
+type wording func(was, now state.Local) []string
+
+// allChanges words the node's fields, and then its outwardChanges.
+func allChanges(was, now state.Local) []string {
 	var phrases []string
 	if fields := Diff(shape(was), shape(now)); len(fields) > 0 {
 		phrases = append(phrases, strings.Join(fields, ", "))
 	}
+	return append(phrases, outwardChanges(was, now)...)
+}
+
+// outwardChanges words the node's outputs, decision, offers and poll.
+func outwardChanges(was, now state.Local) []string {
+	var phrases []string
 	if len(now.Outputs) > len(was.Outputs) {
 		phrases = append(phrases, "outputs "+And(each(now.Outputs[len(was.Outputs):], strconv.Itoa)))
 	}

@@ -14,7 +14,7 @@ import (
 // Result returns the whole report of a check, with the verdict on its last line.
 // With schedules it shows the best and the worst execution too.
 func Result(p protocols.Protocol, r *checker.Result, schedules bool) string {
-	sections := []string{Heading(p, r), Counterexamples(r), outcomes(r)}
+	sections := []string{Heading(p, r), counterexamples(r), outcomes(r)}
 	if schedules && r.Messages != nil {
 		sections = append(sections, schedule("best", r.Messages.Best), schedule("worst", r.Messages.Worst))
 	}
@@ -57,9 +57,9 @@ func Violated(r *checker.Result) []string {
 	return names
 }
 
-// Counterexamples returns what is violated and how. Properties that the same
+// counterexamples returns what is violated and how. Properties that the same
 // schedule violates share it.
-func Counterexamples(r *checker.Result) string {
+func counterexamples(r *checker.Result) string {
 	var claims, traces []string
 	for _, p := range r.Properties {
 		if p.Verdict != checker.Violated {

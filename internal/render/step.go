@@ -76,38 +76,38 @@ func message(sys *state.System, m state.Message) string {
 	return Clean(m.Text()) + " " + Link(sys, m.To, m.Port)
 }
 
-// Effects words all that came of a step, a phrase each: what it overtook and
+// effects words all that came of a step, a phrase each: what it overtook and
 // chose, what changed, what was sent and lost, or why it did not complete.
-func Effects(sys *state.System, before *state.State, step state.Step) []string {
-	var effects []string
+func effects(sys *state.System, before *state.State, step state.Step, changes wording) []string {
+	var phrases []string
 	if step.Kind == state.Deliver && step.Index > 0 {
 		passed := before.Nodes[step.Node].Inbox[step.Port].Messages[:step.Index]
-		effects = append(effects, "it overtook "+And(each(passed, text)))
+		phrases = append(phrases, "it overtook "+And(each(passed, text)))
 	}
 	if len(step.Choices) > 0 {
-		effects = append(effects, "chooses "+Ints(step.Choices))
+		phrases = append(phrases, "chooses "+Ints(step.Choices))
 	}
 	was := before.Nodes[step.Node].Local
 	switch {
 	case step.Stop != nil:
-		return append(effects, Stop(step.Stop))
+		return append(phrases, Stop(step.Stop))
 	case step.Kind == state.Deliver && was.Halted:
-		return append(effects, "ignored: it has halted")
+		return append(phrases, "ignored: it has halted")
 	case step.Kind == state.Deliver && was.Down:
-		return append(effects, "lost: it is down")
+		return append(phrases, "lost: it is down")
 	}
 	now := step.After.Nodes[step.Node].Local
 	if step.Kind != state.Crash {
-		effects = append(effects, Changes(was, now)...)
+		phrases = append(phrases, changes(was, now)...)
 	}
-	effects = slices.Concat(effects, sends(sys, step.Sent), timers(step, was, now))
+	phrases = slices.Concat(phrases, sends(sys, step.Sent), timers(step, was, now))
 	if now.Halted && !was.Halted {
-		effects = append(effects, "halts")
+		phrases = append(phrases, "halts")
 	}
 	for _, m := range step.Removed {
-		effects = append(effects, message(sys, m)+" is lost")
+		phrases = append(phrases, message(sys, m)+" is lost")
 	}
-	return effects
+	return phrases
 }
 
 func timers(step state.Step, was, now state.Local) []string {
@@ -141,7 +141,7 @@ func text(m state.Message) string { return Clean(m.Text()) }
 func sends(sys *state.System, sent []state.Message) []string {
 	var phrases []string
 	for len(sent) > 0 {
-		n := slices.IndexFunc(sent, func(m state.Message) bool { return m.Key() != sent[0].Key() })
+		n := slices.IndexFunc(sent, func(m state.Message) bool { return !m.SameBody(sent[0]) })
 		if n < 0 {
 			n = len(sent)
 		}
@@ -157,9 +157,24 @@ func sends(sys *state.System, sent []state.Message) []string {
 
 // Step words a step on one line: its event, then its effects.
 func Step(sys *state.System, before *state.State, step state.Step) string {
+	return stepLine(sys, before, step, allChanges)
+}
+
+// OutwardStep is [Step] less the changes to the node's own fields: it is for
+// where those are shown beside it.
+func OutwardStep(sys *state.System, before *state.State, step state.Step) string {
+	return stepLine(sys, before, step, outwardChanges)
+}
+
+// OutwardEffects is what follows the event in [OutwardStep].
+func OutwardEffects(sys *state.System, before *state.State, step state.Step) string {
+	return strings.Join(effects(sys, before, step, outwardChanges), "; ")
+}
+
+func stepLine(sys *state.System, before *state.State, step state.Step, changes wording) string {
 	line := Event(sys, before, step.Event)
-	if effects := Effects(sys, before, step); len(effects) > 0 {
-		line += ": " + strings.Join(effects, "; ")
+	if phrases := effects(sys, before, step, changes); len(phrases) > 0 {
+		line += ": " + strings.Join(phrases, "; ")
 	}
 	return line
 }
@@ -182,7 +197,7 @@ func Steps(t *state.Trace) string {
 			}
 		}
 		event := fmt.Sprintf("%*s  %s%s", width, number, mark, Event(t.System, before, step.Event))
-		rows = append(rows, []string{event, strings.Join(Effects(t.System, before, step), "; ")})
+		rows = append(rows, []string{event, strings.Join(effects(t.System, before, step, allChanges), "; ")})
 		before = step.After
 	}
 	return Table("  ", rows)

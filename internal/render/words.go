@@ -6,6 +6,7 @@
 package render
 
 import (
+	"bytes"
 	"math/big"
 	"regexp"
 	"strconv"
@@ -20,6 +21,9 @@ import (
 // Clean returns s on one line, with control characters written as escapes, so
 // that it cannot move the cursor, change colours or reorder the text around it.
 func Clean(s string) string {
+	if isPlain(s) {
+		return s
+	}
 	var b strings.Builder
 	for _, r := range s {
 		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
@@ -29,6 +33,25 @@ func Clean(s string) string {
 		}
 	}
 	return b.String()
+}
+
+// isPlain reports whether s is all printable ASCII. Nearly every text is, and
+// then needs none of Unicode's tables.
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
+// Width returns how many columns s takes.
+func Width(s string) int {
+	if isPlain(s) {
+		return len(s)
+	}
+	return uniseg.StringWidth(s)
 }
 
 // CleanLines is [Clean] for text of several lines.
@@ -91,16 +114,18 @@ func Table(indent string, rows [][]string) string {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i := range len(row) - 1 {
-			widths[i] = max(widths[i], uniseg.StringWidth(row[i]))
+			widths[i] = max(widths[i], Width(row[i]))
 		}
 	}
 	var b strings.Builder
+	var line []byte
 	for _, row := range rows {
-		padded := make([]string, len(row))
+		line = append(line[:0], indent...)
 		for i, cell := range row {
-			padded[i] = cell + strings.Repeat(" ", max(0, widths[i]-uniseg.StringWidth(cell)))
+			line = append(append(line, cell...), strings.Repeat(" ", max(0, widths[i]-Width(cell))+2)...)
 		}
-		b.WriteString(strings.TrimRight(indent+strings.Join(padded, "  "), " ") + "\n")
+		b.Write(bytes.TrimRight(line, " "))
+		b.WriteByte('\n')
 	}
 	return b.String()
 }

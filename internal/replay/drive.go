@@ -34,9 +34,10 @@ type Console struct {
 
 type driver struct {
 	Console
-	spec specs.Spec
 	Judgement
-	menu []state.Step
+	judge *judge
+	nodes *nodeview.Text
+	menu  []state.Step
 }
 
 // Drive lets a person extend t, one command to a line, until they quit, the
@@ -44,7 +45,7 @@ type driver struct {
 func Drive(ctx context.Context, spec specs.Spec, t *state.Trace, console Console) (Judgement, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	d := &driver{Console: console, spec: spec, Judgement: Judgement{Trace: t}}
+	d := &driver{Console: console, judge: newJudge(spec), nodes: nodeview.NewText(t.System), Judgement: Judgement{Trace: t}}
 	if len(t.Start) == 0 {
 		fmt.Fprint(d.Out, heading(t.System))
 	}
@@ -150,6 +151,7 @@ func (d *driver) take(text string) error {
 // undo takes back the last step, or the last start handler that had a choice.
 func (d *driver) undo() error {
 	t := d.Trace
+	d.judge.forget(len(t.Steps))
 	if len(t.Steps) > 0 {
 		t.Steps = t.Steps[:len(t.Steps)-1]
 		return d.show()
@@ -184,17 +186,19 @@ func (d *driver) offer() {
 func (d *driver) show() (err error) {
 	d.offer()
 	t := d.Trace
-	if d.Judgement, err = Judge(d.spec, t); err != nil {
+	if d.Judgement, err = d.judge.judge(t); err != nil {
 		return err
 	}
-	fmt.Fprint(d.Out, "\n", moment(t, len(t.Steps)), d.findings())
+	fmt.Fprint(d.Out, "\n", moment(d.nodes, t, len(t.Steps)), d.findings())
 	if len(d.menu) == 0 {
 		d.say("Nothing can happen next (undo, trace, save FILE, quit).")
 		return nil
 	}
 	d.say("Next (a number, undo, trace, save FILE, quit):")
+	lines := make([]string, len(d.menu))
 	for i, step := range d.menu {
-		d.say(fmt.Sprintf("  %*d  %s", len(strconv.Itoa(len(d.menu))), i+1, nodeview.Step(t.System, t.Last(), step)))
+		lines[i] = fmt.Sprintf("  %*d  %s", len(strconv.Itoa(len(d.menu))), i+1, render.OutwardStep(t.System, t.Last(), step))
 	}
+	d.say(strings.Join(lines, "\n"))
 	return nil
 }

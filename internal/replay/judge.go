@@ -42,70 +42,119 @@ func (v Violation) String() string {
 
 // Judge holds a trace against the spec's properties. An error means that one of
 // them panicked.
-func Judge(spec specs.Spec, t *state.Trace) (Judgement, error) {
-	j := Judgement{Trace: t}
-	for _, p := range spec.Claims() {
-		if p.Sometimes != nil || p.Reachable != nil {
-			j.Unjudged = append(j.Unjudged, render.Clean(p.Name))
+func Judge(spec specs.Spec, t *state.Trace) (Judgement, error) { return newJudge(spec).judge(t) }
+
+// A judge follows a trace as it grows, and looks at each state once.
+type judge struct {
+	claims []specs.Property
+	seen   int          // how many states, from the start
+	first  []*Violation // of each claim, in those states
+	view   specs.State  // of the last of them
+}
+
+func newJudge(spec specs.Spec) *judge {
+	claims := spec.Claims()
+	return &judge{claims: claims, first: make([]*Violation, len(claims))}
+}
+
+// forget drops what it has seen of the states from this step on.
+func (j *judge) forget(step int) {
+	j.seen, j.view = min(j.seen, step), specs.State{}
+	for i, v := range j.first {
+		if v != nil && v.Step >= step {
+			j.first[i] = nil
 		}
-		if err := j.judge(p); err != nil {
-			return j, err
+	}
+}
+
+// judge judges t, which must still begin with the states that it has seen.
+func (j *judge) judge(t *state.Trace) (Judgement, error) {
+	result := Judgement{Trace: t}
+	for ; started(t) && j.seen <= len(t.Steps); j.seen++ {
+		if err := j.see(t, j.seen); err != nil {
+			return result, err
+		}
+	}
+	for i, p := range j.claims {
+		if p.Sometimes != nil || p.Reachable != nil {
+			result.Unjudged = append(result.Unjudged, render.Clean(p.Name))
+		}
+		if v := j.first[i]; v != nil {
+			result.Violations = append(result.Violations, *v)
 		}
 	}
 	if stop := t.Stop(); stop != nil && stop.Kind == state.Failed {
-		j.Violations = append(j.Violations, Violation{checker.Assertions, stop.Text, len(t.Steps)})
+		result.Violations = append(result.Violations, Violation{checker.Assertions, stop.Text, len(t.Steps)})
 	}
-	slices.SortStableFunc(j.Violations, func(a, b Violation) int { return cmp.Compare(a.Step, b.Step) })
-	return j, nil
+	slices.SortStableFunc(result.Violations, func(a, b Violation) int { return cmp.Compare(a.Step, b.Step) })
+	return result, nil
 }
 
 // started reports whether every start handler has run to its end.
 func started(t *state.Trace) bool {
-	up := t.System.Model.N - len(t.System.Model.Down)
-	return len(t.Start) == up && t.Start[up-1].Stop == nil
+	_, more := t.NextStart()
+	return !more && t.Start[len(t.Start)-1].Stop == nil
 }
 
-func (j *Judgement) judge(p specs.Property) (err error) {
+// see holds the state after a step against the claims that still stand.
+func (j *judge) see(t *state.Trace, step int) (err error) {
+	var running string
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("property %s failed to run: %v", p.Name, cause)
+			err = fmt.Errorf("property %s failed to run: %v", running, cause)
 		}
 	}()
-	t := j.Trace
-	if !started(t) {
-		return nil
-	}
-	for i := range len(t.Steps) + 1 {
-		reason := inState(p, t.System, t.Before(i))
-		if reason == "" && i == len(t.Steps) && t.Loop > 0 {
+	st := t.Before(step)
+	view, terminal := j.viewAfter(t, step), t.System.Terminal(st)
+	for i, p := range j.claims {
+		if running = p.Name; j.first[i] != nil {
+			continue
+		}
+		reason := fails(p.Always, view)
+		if reason == "" && terminal {
+			reason = cmp.Or(fails(p.AtEnd, view), tooMany(p, t.System, st))
+		}
+		if reason == "" && step == len(t.Steps) && t.Loop > 0 {
 			reason = inLoop(p, t)
 		}
 		if reason != "" {
-			j.Violations = append(j.Violations, Violation{p.Name, reason, i})
-			break
+			j.first[i] = &Violation{p.Name, reason, step}
 		}
 	}
 	return nil
 }
 
-// inState returns the reason why st violates p, or "".
-func inState(p specs.Property, system *state.System, st *state.State) string {
-	terminal, tests := system.Terminal(st), []specs.Test{p.Always}
-	if terminal {
-		tests = append(tests, p.AtEnd)
+// viewAfter moves the view on by a step. Most steps leave the nodes' outlines
+// as they were, and only the node that it happens at can differ.
+func (j *judge) viewAfter(t *state.Trace, step int) specs.State {
+	st, same := t.Before(step), false
+	if j.view.Nodes != nil {
+		node := t.Steps[step-1].Node
+		label := t.System.Labels[node]
+		same = st.Nodes[node].Outline(label).Equal(t.Before(step - 1).Nodes[node].Outline(label))
 	}
-	for _, test := range tests {
-		if test == nil {
-			continue
-		}
-		if err := test(system.View(st)); err != nil {
-			return cmp.Or(err.Error(), "its test fails")
-		}
+	if j.view.Detail = t.System.Detail(st); !same {
+		j.view = t.System.View(st)
 	}
-	if terminal && p.Messages != nil && st.Sent > p.Messages(system.Size()) {
-		return fmt.Sprintf("it sends %s, and the bound is %d", render.Count(st.Sent, "message"), p.Messages(system.Size()))
+	return j.view
+}
+
+// fails, like tooMany and inLoop, returns the reason for a violation, or "".
+func fails(test specs.Test, view specs.State) string {
+	if test == nil {
+		return ""
+	}
+	if err := test(view); err != nil {
+		return cmp.Or(err.Error(), "its test fails")
 	}
 	return ""
+}
+
+func tooMany(p specs.Property, system *state.System, end *state.State) string {
+	if p.Messages == nil || end.Sent <= p.Messages(system.Size()) {
+		return ""
+	}
+	return fmt.Sprintf("it sends %s, and the bound is %d", render.Count(end.Sent, "message"), p.Messages(system.Size()))
 }
 
 func inLoop(p specs.Property, t *state.Trace) string {

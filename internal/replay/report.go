@@ -61,30 +61,30 @@ func (r Report) parting() string {
 }
 
 func withStates(t *state.Trace) string {
-	moments := make([]string, len(t.Steps)+1)
+	moments, nodes := make([]string, len(t.Steps)+1), nodeview.NewText(t.System)
 	for i := range moments {
-		moments[i] = moment(t, i)
+		moments[i] = moment(nodes, t, i)
 	}
 	return strings.Join(moments, "\n")
 }
 
 // moment tells step i, or the start handlers for 0, and the state after it.
-func moment(t *state.Trace, i int) string {
+func moment(nodes *nodeview.Text, t *state.Trace, i int) string {
 	if i == 0 {
 		var starts strings.Builder
 		before := t.System.Unstarted()
 		for _, step := range t.Start {
-			fmt.Fprintln(&starts, "Start:", nodeview.Step(t.System, before, step))
+			fmt.Fprintln(&starts, "Start:", render.OutwardStep(t.System, before, step))
 			before = step.After
 		}
-		return starts.String() + nodeview.Text(t.System, before, before)
+		return starts.String() + nodes.Of(before, before)
 	}
 	loop := ""
 	if i > len(t.Steps)-t.Loop {
 		loop = " (in the loop)"
 	}
-	return fmt.Sprintf("Step %d%s: %s\n", i, loop, nodeview.Step(t.System, t.Before(i-1), t.Steps[i-1])) +
-		nodeview.Text(t.System, t.Before(i-1), t.Before(i))
+	return fmt.Sprintf("Step %d%s: %s\n", i, loop, render.OutwardStep(t.System, t.Before(i-1), t.Steps[i-1])) +
+		nodes.Of(t.Before(i-1), t.Before(i))
 }
 
 // A Document is a report as JSON.
