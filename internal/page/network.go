@@ -30,7 +30,7 @@ type network struct {
 	wires, chips *svg.Element
 }
 
-func drawNetwork(t *state.Trace) *svg.Element {
+func drawNetwork(t *state.Trace, spans [][]span) *svg.Element {
 	n := network{Trace: t, radius: max(115, 10*float64(t.System.Model.N)), wires: svg.New("g", ""), chips: svg.New("g", "")}
 	var ends []state.Slot
 	for node, links := range t.System.In {
@@ -42,14 +42,14 @@ func drawNetwork(t *state.Trace) *svg.Element {
 	}
 	n.links = len(ends)
 	for _, end := range ends {
-		n.channel(end.Node, end.Port)
+		n.channel(end.Node, end.Port, channelSpans(t, end.Node, end.Port, spans[end.Node]))
 	}
 	if n.links > mostChips {
 		n.chips.Set("class", "crowded")
 	}
 	root := n.frame().Add(n.wires)
 	for node := range t.System.Labels {
-		for _, s := range spans(t, func(a, b *state.State) bool { return a.Nodes[node] != b.Nodes[node] }) {
+		for _, s := range spans[node] {
 			root.Add(n.node(node, s))
 		}
 	}
@@ -139,7 +139,7 @@ func (n network) course(node int, port protocols.Port) (from, via, to, chip svg.
 	return from.Toward(via, nodeRadius, 0), via, to.Toward(via, nodeRadius+3, 0), chip
 }
 
-func (n network) channel(node int, port protocols.Port) {
+func (n network) channel(node int, port protocols.Port, spans []span) {
 	from, via, to, chip := n.course(node, port)
 	wire := []*svg.Element{svg.Curve("wire", from, via, to), svg.Arrowhead("tip", via, to)}
 	name := render.Link(n.System, node, port)
@@ -149,9 +149,8 @@ func (n network) channel(node int, port protocols.Port) {
 	if n.links <= mostIdleLinks {
 		n.wires.Add(svg.New("g", "idle", wire...).Tip(name))
 	}
-	of := func(st *state.State) state.Channel { return st.Nodes[node].Inbox[port] }
-	for _, s := range spans(n.Trace, func(a, b *state.State) bool { return !sameChannel(of(a), of(b)) }) {
-		channel, class := of(n.Before(s.From)), "busy"
+	for _, s := range spans {
+		channel, class := n.Before(s.From).Nodes[node].Inbox[port], "busy"
 		if channel.Cut {
 			class = "cut"
 		}

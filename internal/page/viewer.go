@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mc/mc/internal/nodeview"
@@ -26,21 +25,6 @@ type viewer struct {
 	Cards     []card
 }
 
-// A span is the steps that something holds for: From, and up to but not Until.
-type span struct{ From, Until int }
-
-// spans divides the steps of t into the longest spans in which nothing differs.
-func spans(t *state.Trace, differs func(a, b *state.State) bool) []span {
-	all := []span{{0, 1}}
-	for i := range t.Steps {
-		if differs(t.Before(i), t.Before(i+1)) {
-			all = append(all, span{From: i + 1})
-		}
-		all[len(all)-1].Until = i + 2
-	}
-	return all
-}
-
 // A caption says what happened in one step.
 type caption struct {
 	span
@@ -59,28 +43,27 @@ type card struct {
 }
 
 func newViewer(id string, s Schedule) *viewer {
-	t := s.Trace
+	t, spans := s.Trace, nodeSpans(s.Trace)
 	v := &viewer{
 		Schedule: s, ID: id, Last: len(t.Steps),
 		Where:   fmt.Sprintf("On %s, %s: %s.", render.Network(t.System), render.Length(t), render.Model(t.System.Protocol, t.System.Model)),
-		Diagram: diagram.Draw(t, s.Violations), Network: drawNetwork(t),
+		Diagram: diagram.Draw(t, s.Violations), Network: drawNetwork(t, spans),
 	}
-	for i := range v.Last + 1 {
-		v.Captions = append(v.Captions, newCaption(t, i))
+	for i, inFlight := range diagram.InFlight(t) {
+		v.Captions = append(v.Captions, newCaption(t, i, inFlight))
 	}
 	for node := range t.System.Labels {
-		for _, span := range spans(t, func(a, b *state.State) bool { return a.Nodes[node] != b.Nodes[node] }) {
+		for _, span := range spans[node] {
 			v.Cards = append(v.Cards, newCard(t, node, span))
 		}
 	}
 	return v
 }
 
-func newCaption(t *state.Trace, i int) caption {
-	now := t.Before(i)
+func newCaption(t *state.Trace, i, inFlight int) caption {
 	c := caption{
 		span: span{i, i + 1}, Event: "the nodes start", Looping: i > len(t.Steps)-t.Loop,
-		Counts: fmt.Sprintf("%s sent, %d in flight", render.Count(now.Sent, "message"), len(now.InFlight())),
+		Counts: fmt.Sprintf("%s sent, %d in flight", render.Count(t.Before(i).Sent, "message"), inFlight),
 	}
 	if i > 0 {
 		before, step := t.Before(i-1), t.Steps[i-1]
@@ -114,7 +97,7 @@ func contents(channel state.Channel, word func(state.Message) string) string {
 	}
 	for rest := channel.Messages; len(rest) > 0; {
 		text, run := cmp.Or(word(rest[0]), `""`), 1
-		for run < len(rest) && rest[run].Key() == rest[0].Key() {
+		for run < len(rest) && rest[run].SameBody(rest[0]) {
 			run++
 		}
 		if run > 1 {
@@ -126,7 +109,3 @@ func contents(channel state.Channel, word func(state.Message) string) string {
 }
 
 func inFull(m state.Message) string { return render.Clean(m.Text()) }
-
-func sameChannel(a, b state.Channel) bool {
-	return a.Cut == b.Cut && slices.EqualFunc(a.Messages, b.Messages, func(m, n state.Message) bool { return m.ID == n.ID })
-}

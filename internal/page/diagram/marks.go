@@ -54,7 +54,7 @@ func (d *drawing) place(f *flight, row int) svg.Point {
 
 func (d *drawing) arrows() *svg.Element {
 	class := ""
-	if d.peak > crowd {
+	if slices.Max(InFlight(d.Trace)) > crowd {
 		class = "crowded"
 	}
 	arrows := svg.New("g", class)

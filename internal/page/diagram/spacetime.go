@@ -72,7 +72,7 @@ func SVG(t *state.Trace, violations []Violation) []byte {
 	for i, line := range lines {
 		root.Add(svg.Text("", svg.Point{X: d.left + 8, Y: top + float64(i+1)*lineHeight}, svg.Start, line))
 	}
-	return []byte(xml.Header + string(root.Add(d.head...).Add(d.body...).Markup()) + "\n")
+	return append(root.Add(d.head...).Add(d.body...).AppendMarkup([]byte(xml.Header)), '\n')
 }
 
 func title(t *state.Trace) string {
@@ -176,16 +176,24 @@ func (d *drawing) bands() *svg.Element {
 
 // lanes draws each node's line in stretches: running, halted or down.
 func (d *drawing) lanes() *svg.Element {
-	lanes := svg.New("g", "")
-	for node := range d.System.Labels {
-		from, class := d.at(node, 0).Plus(0, -rowHeight/2), laneClass(d.System.Unstarted().Nodes[node])
-		for row := range len(d.Steps) + 1 {
-			if now := laneClass(d.Before(row).Nodes[node]); now != class {
-				lanes.Add(svg.Line(class, from, d.at(node, row)))
-				from, class = d.at(node, row), now
-			}
+	type stretch struct {
+		from  svg.Point
+		class string
+		ended []*svg.Element // those before it
+	}
+	var stretches []stretch
+	for node, cell := range d.System.Unstarted().Nodes {
+		stretches = append(stretches, stretch{from: d.at(node, 0).Plus(0, -rowHeight/2), class: laneClass(cell)})
+	}
+	for _, m := range d.moments {
+		s, at := &stretches[m.Node], d.at(m.Node, m.row)
+		if now := laneClass(m.After.Nodes[m.Node]); now != s.class {
+			*s = stretch{at, now, append(s.ended, svg.Line(s.class, s.from, at))}
 		}
-		lanes.Add(svg.Line(class, from, svg.Point{X: from.X, Y: d.bottom}))
+	}
+	lanes := svg.New("g", "")
+	for _, s := range stretches {
+		lanes.Add(s.ended...).Add(svg.Line(s.class, s.from, svg.Point{X: s.from.X, Y: d.bottom}))
 	}
 	return lanes
 }

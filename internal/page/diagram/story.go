@@ -47,8 +47,6 @@ type story struct {
 	flights []*flight
 	byID    map[int]*flight
 	rows    int
-	// peak is the most messages in flight at once.
-	peak int
 }
 
 func tell(t *state.Trace) *story {
@@ -59,7 +57,6 @@ func tell(t *state.Trace) *story {
 		s.moments, before = append(s.moments, m), step.After
 		if step.Stop == nil {
 			s.follow(m)
-			s.peak = max(s.peak, len(step.After.InFlight()))
 		}
 	}
 	for _, f := range s.flights {
@@ -92,6 +89,19 @@ func (s *story) follow(m moment) {
 	if m.Kind == state.Drop {
 		end(*m.Message, lost)
 	}
+}
+
+// InFlight returns how many messages are in flight after the start, and after each step.
+func InFlight(t *state.Trace) []int {
+	counts := []int{len(t.Before(0).InFlight())}
+	for i, step := range t.Steps {
+		count := counts[i] + len(step.Sent) + len(step.Added) - len(step.Removed)
+		if step.Stop == nil && (step.Kind == state.Deliver || step.Kind == state.Drop) {
+			count--
+		}
+		counts = append(counts, count)
+	}
+	return counts
 }
 
 // Brief returns a message's text for where there is little room: a long record

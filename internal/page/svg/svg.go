@@ -11,19 +11,22 @@ import (
 	"strings"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/mc/mc/internal/render"
 )
 
 // An Element is a node of a picture.
 type Element struct {
-	XMLName  xml.Name
-	Attrs    []xml.Attr `xml:",any,attr"`
-	Text     string     `xml:",chardata"`
-	Children []*Element
+	name string
+	// attributes are kept as they will be written, since a long schedule has millions.
+	attributes []byte
+	text       string
+	children   []*Element
 }
 
 // New returns an element with a class, which may be empty, and children.
 func New(name, class string, children ...*Element) *Element {
-	e := &Element{XMLName: xml.Name{Local: name}, Children: children}
+	e := &Element{name: name, children: children}
 	if class != "" {
 		e.Set("class", class)
 	}
@@ -32,8 +35,19 @@ func New(name, class string, children ...*Element) *Element {
 
 // Set adds an attribute, and returns e.
 func (e *Element) Set(name, value string) *Element {
-	e.Attrs = append(e.Attrs, xml.Attr{Name: xml.Name{Local: name}, Value: value})
+	e.attributes = append(append(append(e.attributes, ' '), name...), `="`...)
+	e.attributes = append(append(e.attributes, escape(value)...), '"')
 	return e
+}
+
+func escape(text string) string {
+	special := func(r rune) bool { return r < ' ' || r > '~' || r == '<' || r == '>' || r == '&' || r == '"' || r == '\'' }
+	if !strings.ContainsFunc(text, special) {
+		return text
+	}
+	var escaped strings.Builder
+	_ = xml.EscapeText(&escaped, []byte(text)) // a Builder never fails
+	return escaped.String()
 }
 
 // Int adds an attribute that is a whole number, and returns e.
@@ -41,13 +55,13 @@ func (e *Element) Int(name string, value int) *Element { return e.Set(name, strc
 
 // Add appends children, and returns e.
 func (e *Element) Add(children ...*Element) *Element {
-	e.Children = append(e.Children, children...)
+	e.children = append(e.children, children...)
 	return e
 }
 
 // Say sets the element's text, and returns e.
 func (e *Element) Say(text string) *Element {
-	e.Text = text
+	e.text = text
 	return e
 }
 
@@ -56,8 +70,17 @@ func (e *Element) Tip(text string) *Element { return e.Add(New("title", "").Say(
 
 // Markup returns the element as XML, which is also valid inside HTML.
 func (e *Element) Markup() template.HTML {
-	data, _ := xml.Marshal(e)  // an Element always encodes
-	return template.HTML(data) //nolint:gosec // the encoder has escaped all text
+	return template.HTML(e.AppendMarkup(nil)) //nolint:gosec // all text is escaped
+}
+
+// AppendMarkup appends what [Element.Markup] returns.
+func (e *Element) AppendMarkup(out []byte) []byte {
+	out = append(append(append(out, '<'), e.name...), e.attributes...)
+	out = append(append(out, '>'), escape(e.text)...)
+	for _, child := range e.children {
+		out = child.AppendMarkup(out)
+	}
+	return append(append(append(out, "</"...), e.name...), '>')
 }
 
 // A Point is a place, or the way from one place to another.
@@ -169,11 +192,11 @@ func Text(class string, p Point, anchor Anchor, text string) *Element {
 const ColumnWidth = 6.7
 
 // Width returns the room that a text takes.
-func Width(text string) float64 { return ColumnWidth * float64(uniseg.StringWidth(text)) }
+func Width(text string) float64 { return ColumnWidth * float64(render.Width(text)) }
 
 // Fit shortens a text to so many columns, ending it with an ellipsis if it must.
 func Fit(text string, columns int) string {
-	if uniseg.StringWidth(text) <= columns {
+	if render.Width(text) <= columns {
 		return text
 	}
 	end := 0
