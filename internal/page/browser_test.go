@@ -22,7 +22,7 @@ func TestBrowser(t *testing.T) {
 	ctx := browser(t)
 	for name, test := range map[string]func(context.Context, *testing.T){
 		"stepping": stepping, "exercise": exercise, "long": long, "markup": markupStaysText,
-		"counterexample": counterexample, "outcomes": outcomes, "sweep": sweep, "matrix": grid,
+		"counterexample": counterexample, "outcomes": outcomes, "one-for-both": oneForBoth, "sweep": sweep, "matrix": grid,
 	} {
 		t.Run(name, func(t *testing.T) { test(ctx, t) })
 	}
@@ -103,6 +103,21 @@ func counterexample(ctx context.Context, t *testing.T) {
 	b.shows(".caption", "4 messages sent")
 }
 
+func oneForBoth(ctx context.Context, t *testing.T) {
+	spec := catalog.ChangRoberts()
+	r := must(checker.Check(ctx, spec, checker.Options{Model: state.Model{Labels: []int{3, 2, 1}}}))(t)
+	b := open(ctx, t, must(page.Check(spec.Protocol, r))(t), "best/2")
+	b.is(`document.querySelectorAll(".panes").length`, "1")
+	b.shows(".viewer h2", "The best schedule (messages: 9)")
+	b.shows(".caption", "Step 2 of 9")
+	b.click(`[data-go="next"]`)
+	b.is("location.hash", "#best/3")
+	b.click(`.summary a[href="#worst"]`)
+	b.shows(".viewer h2", "The worst schedule (messages: 9)")
+	b.shows(".caption", "Step 9 of 9")
+	b.fits()
+}
+
 func outcomes(ctx context.Context, t *testing.T) {
 	spec := catalog.CoordinatorRace()
 	r := must(checker.Check(ctx, spec, checker.Options{Model: state.Model{N: 4}, Outcomes: true}))(t)
@@ -128,6 +143,8 @@ func sweep(ctx context.Context, t *testing.T) {
 	b.fits()
 	b.click(`a[href="#n7-worst"]`)
 	b.shows(".caption", "35 messages sent")
+	b.click(`.summary a[href="#n7-best"]`)
+	b.shows(".caption", "20 messages sent")
 }
 
 func grid(ctx context.Context, t *testing.T) {

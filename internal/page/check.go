@@ -32,9 +32,10 @@ func Check(p protocols.Protocol, r *checker.Result) ([]byte, error) {
 
 func (d *document) messages(p protocols.Protocol, r *checker.Result) section {
 	m := r.Messages
+	toWorst, toBest := d.showExtremes(extreme("worst", m.Worst), extreme("best", m.Best))
 	s := section{Heading: "Messages", Figures: distribution(p, r), Rows: [][]cell{
-		{{Text: "worst"}, {Text: render.Extreme(m.Worst), Link: d.show(extreme("worst", m.Worst))}},
-		{{Text: "best"}, {Text: render.Extreme(m.Best), Link: d.show(extreme("best", m.Best))}},
+		{{Text: "worst"}, {Text: render.Extreme(m.Worst), Link: toWorst}},
+		{{Text: "best"}, {Text: render.Extreme(m.Best), Link: toBest}},
 	}}
 	if m.WorstDelayAverage != nil {
 		s.Rows = append(s.Rows, cells("worst-delay average", render.Fraction(m.WorstDelayAverage)))

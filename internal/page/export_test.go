@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,6 +52,17 @@ func TestSVGShowsWhatBecomesOfEachMessage(t *testing.T) {
 	}
 	if want := "steps 10 to 11 repeat for ever"; !strings.Contains(text, want) {
 		t.Errorf("it lacks %q", want)
+	}
+}
+
+func TestCountsInFlightMatchTheStates(t *testing.T) {
+	trace := eventful(t).Trace
+	var want []int
+	for i := range len(trace.Steps) + 1 {
+		want = append(want, len(trace.Before(i).InFlight()))
+	}
+	if got := diagram.InFlight(trace); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -27,7 +27,15 @@ type document struct {
 	Lead     []string
 	Verdict  cell
 	Sections []section
-	Viewers  []*viewer
+	Exhibits []exhibit
+}
+
+// An exhibit is a schedule on a page.
+type exhibit struct {
+	Schedule
+	ID string
+	// SameAs, if set, is the ID of one with the same steps, whose viewer it borrows.
+	SameAs string
 }
 
 type section struct {
@@ -66,16 +74,28 @@ func (d *document) show(s Schedule) string {
 	}
 	name := regexp.MustCompile(`[^\w-]+`).ReplaceAllString(s.Name, "-")
 	id := name
-	for n := 2; id == "" || slices.ContainsFunc(d.Viewers, func(v *viewer) bool { return v.ID == id }); n++ {
+	for n := 2; id == "" || slices.ContainsFunc(d.Exhibits, func(e exhibit) bool { return e.ID == id }); n++ {
 		id = fmt.Sprintf("%s-%d", name, n)
 	}
-	d.Viewers = append(d.Viewers, newViewer(id, s))
+	d.Exhibits = append(d.Exhibits, exhibit{Schedule: s, ID: id})
 	return id
+}
+
+// showExtremes shows the worst and the best schedule of a check, and returns
+// their links. Where delays change nothing, the two are one.
+func (d *document) showExtremes(worst, best Schedule) (toWorst, toBest string) {
+	toWorst, toBest = d.show(worst), d.show(best)
+	if toWorst != "" && toBest != "" && sameSteps(worst.Trace, best.Trace) {
+		d.Exhibits[len(d.Exhibits)-1].SameAs = toWorst
+	}
+	return toWorst, toBest
 }
 
 func (d *document) html() ([]byte, error) {
 	t, err := template.New("page.html").Funcs(template.FuncMap{
 		"diagramStyle": func() template.CSS { return template.CSS(diagram.Style) }, //nolint:gosec // our own file
+		"where":        where,
+		"viewer":       newViewer, // each is made when its turn comes, and is garbage once written
 	}).ParseFS(assets, "assets/*")
 	if err != nil {
 		return nil, err

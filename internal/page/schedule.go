@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mc/mc/checker"
@@ -67,6 +68,18 @@ func outcome(i int, o checker.Outcome) Schedule {
 // Failure is the schedule that ends in a fault of the protocol's code.
 func Failure(fault *checker.HandlerError) Schedule {
 	return ending("error", "The steps to a handler that fails", fault.Cause, fault.Trace)
+}
+
+// sameSteps reports whether two traces of one check are the same execution.
+func sameSteps(a, b *state.Trace) bool {
+	same := func(x, y state.Step) bool { return x.Equal(y.Event) }
+	return slices.Equal(a.System.Labels, b.System.Labels) && slices.Equal(a.System.Model.Graph, b.System.Model.Graph) &&
+		a.Loop == b.Loop && slices.EqualFunc(a.Start, b.Start, same) && slices.EqualFunc(a.Steps, b.Steps, same)
+}
+
+// where says what a trace ran on.
+func where(t *state.Trace) string {
+	return fmt.Sprintf("On %s, %s: %s.", render.Network(t.System), render.Length(t), render.Model(t.System.Protocol, t.System.Model))
 }
 
 // atSize tells a schedule from those of other sizes on the same page.

@@ -96,8 +96,8 @@ func (d *document) sweepRow(r *checker.Result) []cell {
 		}
 	}
 	if m := r.Messages; m != nil {
-		row[5] = cell{Text: render.Extreme(m.Worst), Link: d.show(extreme("worst", m.Worst).atSize(n))}
-		row[3] = cell{Text: render.Extreme(m.Best), Link: d.show(extreme("best", m.Best).atSize(n))}
+		row[5].Text, row[3].Text = render.Extreme(m.Worst), render.Extreme(m.Best)
+		row[5].Link, row[3].Link = d.showExtremes(extreme("worst", m.Worst).atSize(n), extreme("best", m.Best).atSize(n))
 		if m.WorstDelayAverage != nil {
 			row[4].Text = render.Fraction(m.WorstDelayAverage)
 		}

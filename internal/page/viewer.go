@@ -16,13 +16,13 @@ import (
 // A viewer is a schedule laid out to be stepped through. Step 0 is the state
 // after the start handlers.
 type viewer struct {
-	Schedule
-	ID, Where string
-	Last      int
-	Diagram   diagram.Picture
-	Network   *svg.Element
-	Captions  []caption
-	Cards     []card
+	ID         string
+	Violations []diagram.Violation
+	Last       int
+	Diagram    diagram.Picture
+	Network    *svg.Element
+	Captions   []caption
+	Cards      []card
 }
 
 // A caption says what happened in one step.
@@ -42,12 +42,11 @@ type card struct {
 	Inbox  []nodeview.Field
 }
 
-func newViewer(id string, s Schedule) *viewer {
-	t, spans := s.Trace, nodeSpans(s.Trace)
+func newViewer(e exhibit) *viewer {
+	t, spans := e.Trace, nodeSpans(e.Trace)
 	v := &viewer{
-		Schedule: s, ID: id, Last: len(t.Steps),
-		Where:   fmt.Sprintf("On %s, %s: %s.", render.Network(t.System), render.Length(t), render.Model(t.System.Protocol, t.System.Model)),
-		Diagram: diagram.Draw(t, s.Violations), Network: drawNetwork(t, spans),
+		ID: e.ID, Violations: e.Violations, Last: len(t.Steps),
+		Diagram: diagram.Draw(t, e.Violations), Network: drawNetwork(t, spans),
 	}
 	for i, inFlight := range diagram.InFlight(t) {
 		v.Captions = append(v.Captions, newCaption(t, i, inFlight))

@@ -5,8 +5,11 @@ class Viewer {
   constructor(root) {
     this.root = root;
     this.name = root.dataset.name;
-    this.slider = root.querySelector("input");
-    this.pane = root.querySelector(".time");
+    // Two schedules with the same steps are drawn once, and take turns to hold the drawing.
+    const drawn = document.querySelector(`.viewer[data-name="${root.dataset.sameAs ?? this.name}"]`);
+    this.drawing = drawn.querySelectorAll(":scope > :is(.console, .panes, .legend)");
+    this.slider = drawn.querySelector("input");
+    this.pane = drawn.querySelector(".time");
     this.last = Number(this.slider.max);
     this.step = this.last;
   }
@@ -18,6 +21,7 @@ class Viewer {
   }
 
   show(move) {
+    if (!this.root.contains(this.pane)) this.root.append(...this.drawing);
     this.step = this.target(move);
     this.showState();
     this.showDiagram();

@@ -41,7 +41,9 @@ func (e *Element) Set(name, value string) *Element {
 }
 
 func escape(text string) string {
-	special := func(r rune) bool { return r < ' ' || r > '~' || r == '<' || r == '>' || r == '&' || r == '"' || r == '\'' }
+	special := func(r rune) bool {
+		return r < ' ' || r > '~' || r == '<' || r == '>' || r == '&' || r == '"' || r == '\''
+	}
 	if !strings.ContainsFunc(text, special) {
 		return text
 	}
