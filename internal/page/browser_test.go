@@ -115,6 +115,7 @@ func oneForBoth(ctx context.Context, t *testing.T) {
 	b.click(`.summary a[href="#worst"]`)
 	b.shows(".viewer h2", "The worst schedule (messages: 9)")
 	b.shows(".caption", "Step 9 of 9")
+	b.is(`[".caption.shown", ".card.shown", ".future", ".flying"].map(s => document.querySelectorAll(s).length)`, "1,3,0,0")
 	b.fits()
 }
 

@@ -6,10 +6,10 @@ class Viewer {
     this.root = root;
     this.name = root.dataset.name;
     // Two schedules with the same steps are drawn once, and take turns to hold the drawing.
-    const drawn = document.querySelector(`.viewer[data-name="${root.dataset.sameAs ?? this.name}"]`);
-    this.drawing = drawn.querySelectorAll(":scope > :is(.console, .panes, .legend)");
-    this.slider = drawn.querySelector("input");
-    this.pane = drawn.querySelector(".time");
+    const owner = document.querySelector(`.viewer[data-name="${root.dataset.sameAs ?? this.name}"]`);
+    this.drawing = owner.querySelectorAll(":scope > :is(.console, .panes, .legend)");
+    this.slider = owner.querySelector("input");
+    this.pane = owner.querySelector(".time");
     this.last = Number(this.slider.max);
     this.step = this.last;
   }
@@ -23,27 +23,31 @@ class Viewer {
   show(move) {
     if (!this.root.contains(this.pane)) this.root.append(...this.drawing);
     this.step = this.target(move);
-    this.showState();
-    this.showDiagram();
+    this.timed ??= spans(this.root, ".timed", "from");
+    this.rows ??= spans(this.pane, "[data-step]", "step");
+    // Only a part that reaches between the step last drawn and this one can differ.
+    const { drawn } = this.pane.dataset;
+    const [low, high] = drawn ? [Math.min(drawn, this.step), Math.max(drawn, this.step)] : [0, Infinity];
+    const stale = ({ from, until }) => from <= high && low <= until;
+    this.showState(this.timed.filter(stale));
+    this.showDiagram(this.rows.filter(stale));
+    this.pane.dataset.drawn = this.step;
     this.showControls();
     this.reveal();
   }
 
-  showState() {
-    for (const part of this.root.querySelectorAll(".timed")) {
-      const from = Number(part.dataset.from);
-      part.classList.toggle("shown", from <= this.step && this.step < Number(part.dataset.until));
+  showState(parts) {
+    for (const { part, from, until } of parts) {
+      part.classList.toggle("shown", from <= this.step && this.step < until);
       part.classList.toggle("fresh", from === this.step);
     }
   }
 
-  showDiagram() {
-    for (const part of this.pane.querySelectorAll("[data-step]")) {
-      const row = Number(part.dataset.step);
-      const end = Number(part.dataset.until ?? row);
-      part.classList.toggle("future", row > this.step);
-      part.classList.toggle("flying", row <= this.step && this.step < end);
-      part.classList.toggle("now", end === this.step);
+  showDiagram(parts) {
+    for (const { part, from, until } of parts) {
+      part.classList.toggle("future", from > this.step);
+      part.classList.toggle("flying", from <= this.step && this.step < until);
+      part.classList.toggle("now", until === this.step);
     }
   }
 
@@ -62,6 +66,15 @@ class Viewer {
     const card = this.root.querySelector(".card.acted.fresh");
     if (card) scrollWithin(card.closest(".cards"), card, 0);
   }
+}
+
+// spans lists the parts that a selector picks, each with its steps. first names
+// the attribute that has the first of them.
+function spans(root, selector, first) {
+  return Array.from(root.querySelectorAll(selector), (part) => {
+    const from = Number(part.dataset[first]);
+    return { part, from, until: Number(part.dataset.until ?? from) };
+  });
 }
 
 // scrollWithin scrolls a pane no further than it takes to show a part, with a
