@@ -40,17 +40,14 @@ type Derivation struct {
 // can do nothing new without them. It refuses other topologies, coins, choices
 // and timers. If ctx ends first, it returns ctx's error.
 func Derive(ctx context.Context, spec specs.Spec, n int, params map[string]int) (*Derivation, error) {
-	full, err := FullInformation(spec)
-	if err != nil {
+	if err := covered(spec.Protocol); err != nil {
 		return nil, err
 	}
 	if err := checkSize(n); err != nil {
 		return nil, err
 	}
-	d := deriver{
-		Derivation: Derivation{Set: emptySet(n)},
-		original:   newMachine(spec.Protocol, params), informed: newMachine(full.Protocol, params),
-	}
+	m := newMachine(spec.Protocol, params)
+	d := deriver{Derivation: Derivation{Set: emptySet(n)}, original: m, informed: m}
 	for k := 1; k <= n; k++ {
 		if _, err := (state.Model{N: k, Params: params}).Resolve(spec.Protocol); err != nil {
 			return nil, fmt.Errorf("the set comes from runs at every size from 1, but at size %d: %w", k, err)
@@ -71,8 +68,9 @@ func Derive(ctx context.Context, spec specs.Spec, n int, params map[string]int) 
 
 type deriver struct {
 	Derivation
-	original, informed *machine
+	original, informed *machine // one and the same, unless a test sets them at odds
 	letters            []letter
+	lines              [MaxSize]line
 	messages, rings    int64 // of the full size
 }
 
@@ -92,7 +90,7 @@ func (d *deriver) run(ring []int) (err error) {
 			d.Theorem33 = fmt.Errorf("the ring %s sends %d messages, but N(s,E) is %d", Sequence(s), sent, count)
 		}
 	}
-	if d.letters, err = d.informed.ring(ring, d.letters); err != nil {
+	if d.letters, err = d.informed.informedRing(ring, d.letters, &d.lines); err != nil {
 		return err
 	}
 	if len(d.letters) != sent && d.Theorem31 == nil {
@@ -108,7 +106,7 @@ func (d *deriver) collect(ring []int, letters []letter) {
 	var sent [MaxSize][MaxSize + 1]bool // by the place where the content begins, and its length
 	for _, l := range letters {
 		if l.length <= k {
-			sent[(l.from-l.length+1+k)%k][l.length] = true
+			sent[l.origin(k)][l.length] = true
 		}
 	}
 	place := 0

@@ -1,7 +1,6 @@
 package bounds
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -53,6 +52,7 @@ type informed struct {
 	original protocols.Protocol
 	mutex    sync.Mutex
 	machines map[string]*machine // by the values of the parameters
+	line     line
 }
 
 // A content is a message of a full-information algorithm.
@@ -75,6 +75,9 @@ func (r received) Show() protocols.Shape {
 
 func (*informed) Durable(protocols.Value) protocols.Value { return nil }
 func (*informed) Handler(protocols.EventKind) string      { return "the full-information algorithm" }
+
+// Pure spares it a second run: each call of the original is tested when it is first made.
+func (*informed) Pure() bool { return true }
 
 func (*informed) Handles(kind protocols.EventKind) bool {
 	return kind == protocols.OnStart || kind == protocols.OnReceive
@@ -109,7 +112,7 @@ func (p *informed) Run(local protocols.Value, event protocols.Event, host protoc
 }
 
 // recall returns what the original does on its message number count, whose
-// content is last. Its messages so far are the first that such a segment sends.
+// content is last.
 func (p *informed) recall(host protocols.Host, last content, count int) (*reaction, error) {
 	params := map[string]int{}
 	var key Sequence
@@ -125,13 +128,11 @@ func (p *informed) recall(host protocols.Host, last content, count int) (*reacti
 		p.machines[key.String()] = m
 	}
 	m.trim()
-	sent, err := m.segment(last)
-	if err != nil {
-		return nil, err
+	p.line.reset(m)
+	for _, label := range last {
+		if err := p.line.extend(label); err != nil {
+			return nil, err
+		}
 	}
-	if count > len(sent) || count > 0 && sent[count-1].length != len(last) {
-		return nil, errors.New("a message came out of turn: a full-information algorithm needs fifo channels and no faults")
-	}
-	r, _, err := m.feed(host.Label(), sent[:count], nil)
-	return r, err
+	return p.line.recall(host.Label(), count)
 }

@@ -47,7 +47,10 @@ type reaction struct {
 
 func newMachine(p protocols.Protocol, params map[string]int) *machine {
 	p.Validate = nil // it speaks of whole rings
-	return &machine{p, params, map[int]*state.System{}, map[int]*reaction{}, map[string]*node{}, map[string]*message{}}
+	return &machine{
+		protocol: p, params: params,
+		systems: map[int]*state.System{}, starts: map[int]*reaction{}, nodes: map[string]*node{}, messages: map[string]*message{},
+	}
 }
 
 func (m *machine) start(label int) (r *reaction, err error) {
@@ -141,76 +144,4 @@ func (m *machine) trim() {
 		clear(m.nodes)
 		clear(m.messages)
 	}
-}
-
-// A letter is a message on its way.
-type letter struct {
-	*message
-	// length is that of its full-information content: one more than that of
-	// the last message that its sender received.
-	length int
-	from   int // the sender's place
-}
-
-func post(letters []letter, r *reaction, length, from int) []letter {
-	for _, msg := range r.sends {
-		letters = append(letters, letter{msg, length, from})
-	}
-	return letters
-}
-
-// ring runs the protocol on a ring, and appends every message that it sends to sent[:0].
-func (m *machine) ring(labels []int, sent []letter) ([]letter, error) {
-	m.trim()
-	sent = sent[:0]
-	var nodes [MaxSize]*node
-	for i, label := range labels {
-		r, err := m.start(label)
-		if err != nil {
-			return nil, err
-		}
-		nodes[i], sent = r.next, post(sent, r, 1, i)
-	}
-	for next := 0; next < len(sent); next++ {
-		if len(sent) > maxRun {
-			return nil, fmt.Errorf("it has sent %d messages and not stopped", maxRun)
-		}
-		to := (sent[next].from + 1) % len(labels)
-		r, err := m.deliver(nodes[to], sent[next].message)
-		if err != nil {
-			return nil, err
-		}
-		nodes[to], sent = r.next, post(sent, r, sent[next].length+1, to)
-	}
-	return sent, nil
-}
-
-// segment runs the protocol on a line, whose first node receives nothing, and
-// returns what the last node sends.
-func (m *machine) segment(labels []int) (sent []letter, err error) {
-	var received []letter
-	for _, label := range labels {
-		received, sent = sent, received[:0]
-		if _, sent, err = m.feed(label, received, sent); err != nil {
-			return nil, err
-		}
-	}
-	return sent, nil
-}
-
-// feed starts a node and gives it messages. It returns the node's last step,
-// and appends all that it sent to sent.
-func (m *machine) feed(label int, received, sent []letter) (*reaction, []letter, error) {
-	r, err := m.start(label)
-	if err != nil {
-		return nil, nil, err
-	}
-	sent = post(sent, r, 1, 0)
-	for _, l := range received {
-		if r, err = m.deliver(r.next, l.message); err != nil {
-			return nil, nil, err
-		}
-		sent = post(sent, r, l.length+1, 0)
-	}
-	return r, sent, nil
 }

@@ -4,18 +4,20 @@ import (
 	"iter"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // A Sequence is a list of labels that prints as --labels takes it.
 type Sequence []int
 
 func (s Sequence) String() string {
-	parts := make([]string, len(s))
+	var text []byte
 	for i, label := range s {
-		parts[i] = strconv.Itoa(label)
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = strconv.AppendInt(text, int64(label), 10)
 	}
-	return strings.Join(parts, ",")
+	return string(text)
 }
 
 // The iterators of this file use one slice for all that they yield.
