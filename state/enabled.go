@@ -130,58 +130,7 @@ func (s *System) nodeFaults(st *State, node int, yield func(Event) bool) bool {
 	if st.Nodes[node].Down {
 		return !s.allowed(st, Restart) || yield(Event{Kind: Restart, Node: node})
 	}
-	return !s.allowed(st, Crash) || !slices.ContainsFunc(s.losses(st, node), func(lost []Slot) bool {
-		return !yield(Event{Kind: Crash, Node: node, Lost: lost})
+	return !s.allowed(st, Crash) || s.losses(st, s.Out[node], nil, func(lost []Slot) bool {
+		return yield(Event{Kind: Crash, Node: node, Lost: lost})
 	})
-}
-
-// losses lists the sets of messages that a crash of node may take with it.
-func (s *System) losses(st *State, node int) [][]Slot {
-	sets := [][]Slot{nil}
-	for _, link := range s.Out[node] {
-		if !link.Exists() {
-			continue
-		}
-		var keys []string
-		for _, m := range st.Nodes[link.Node].Inbox[link.Port].Messages {
-			keys = append(keys, m.Key())
-		}
-		var product [][]Slot
-		for _, lost := range Losses(s.Model.Channels, keys) {
-			for _, set := range sets {
-				for _, i := range lost {
-					set = append(slices.Clip(set), Slot{link.Node, link.Port, i})
-				}
-				product = append(product, set)
-			}
-		}
-		sets = product
-	}
-	return sets
-}
-
-// Losses lists the ways in which a crash may lose messages from one outgoing
-// channel, each as the places of the lost ones, newest first. On a FIFO channel
-// it loses the newest, and on an unordered one any. The zero value of M stands
-// for a notice, which is never lost.
-func Losses[M comparable](channels protocols.Channels, messages []M) [][]int {
-	var notice M
-	ways := [][]int{nil}
-	for i, message := range slices.Backward(messages) {
-		if message == notice {
-			continue
-		}
-		from := ways[len(ways)-1:]
-		if channels == protocols.Unordered {
-			from = ways
-		}
-		// Of equal messages, lose the newer first: the other order is no different.
-		twin := slices.Index(messages[i+1:], message)
-		for _, way := range from {
-			if twin < 0 || slices.Contains(way, i+1+twin) {
-				ways = append(ways, append(slices.Clip(way), i))
-			}
-		}
-	}
-	return ways
 }

@@ -66,6 +66,9 @@ func (m Message) Key() string {
 // SameBody reports whether the two have the same [Message.Key].
 func (m Message) SameBody(o Message) bool { return compareBodies(m, o) == 0 }
 
+// Alike reports whether the two have the same channel and the same body.
+func (m Message) Alike(o Message) bool { return m.To == o.To && m.Port == o.Port && m.SameBody(o) }
+
 // compareBodies orders messages as their keys do, without making the keys.
 func compareBodies(a, b Message) int {
 	if a.IsNotice() || b.IsNotice() {
@@ -80,6 +83,11 @@ func (m Message) Text() string {
 		return "(went down)"
 	}
 	return m.Body.Show().Text
+}
+
+// At returns the message in a slot.
+func (st *State) At(slot Slot) Message {
+	return st.Nodes[slot.Node].Inbox[slot.Port].Messages[slot.Index]
 }
 
 // InFlight lists the messages on their way, by receiver, port and age.

@@ -45,7 +45,7 @@ func (st *State) HandlerEvent(e Event) (protocols.Event, bool) {
 	case Start, Restart:
 		return protocols.Event{Kind: protocols.OnStart}, true
 	case Deliver:
-		return st.Nodes[e.Node].Inbox[e.Port].Messages[e.Index].Event(), true
+		return st.At(e.Slot()).Event(), true
 	case Empty:
 		return protocols.Event{Kind: protocols.OnEmpty}, true
 	case Timeout:

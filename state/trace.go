@@ -99,6 +99,9 @@ func (t *Trace) allows(e Event) bool {
 		return false
 	}
 	e.Choices = nil
+	if e.Kind == Crash {
+		return t.allowsCrash(e)
+	}
 	// Any of the equal messages on an unordered channel will do for the oldest.
 	if inbox := st.Nodes[e.Node].Inbox; t.System.Model.Channels == protocols.Unordered &&
 		e.Port >= 0 && int(e.Port) < len(inbox) && e.Index > 0 && e.Index < len(inbox[e.Port].Messages) {
@@ -106,9 +109,26 @@ func (t *Trace) allows(e Event) bool {
 		e.Index = slices.IndexFunc(messages, messages[e.Index].SameBody)
 	}
 	for enabled := range t.System.EventsAt(st, e.Node) {
+		if enabled.Kind == Crash {
+			break
+		}
 		if e.Equal(enabled) {
 			return true
 		}
 	}
 	return false
+}
+
+func (t *Trace) allowsCrash(e Event) bool {
+	st := t.Last()
+	var lost []Message
+	for _, link := range t.System.Out[e.Node] {
+		for i, m := range st.sentOn(link) {
+			if slices.Contains(e.Lost, Slot{link.Node, link.Port, i}) {
+				lost = append(lost, m)
+			}
+		}
+	}
+	crash, ok := t.System.CrashLosing(st, e.Node, lost)
+	return ok && e.Equal(crash)
 }

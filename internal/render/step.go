@@ -34,20 +34,16 @@ func Event(sys *state.System, before *state.State, e state.Event) string {
 	case state.Heal:
 		return "the link " + Link(sys, e.Node, e.Port) + " heals"
 	case state.Drop:
-		return "the network drops " + message(sys, messageAt(before, e))
+		return "the network drops " + message(sys, before.At(e.Slot()))
 	case state.Duplicate:
-		return "the network duplicates " + message(sys, messageAt(before, e))
+		return "the network duplicates " + message(sys, before.At(e.Slot()))
 	default:
 		return delivery(sys, before, e)
 	}
 }
 
-func messageAt(st *state.State, e state.Event) state.Message {
-	return st.Nodes[e.Node].Inbox[e.Port].Messages[e.Index]
-}
-
 func delivery(sys *state.System, before *state.State, e state.Event) string {
-	m := messageAt(before, e)
+	m := before.At(e.Slot())
 	if m.IsNotice() {
 		return fmt.Sprintf("%s is told that %s went down", Node(sys, m.To), Node(sys, m.From))
 	}

@@ -30,13 +30,31 @@ func resolve(t *state.Trace, step Step) (state.Event, error) {
 	if err != nil {
 		return e, err
 	}
-	for enabled := range r.EventsAt(r.now, e.Node) {
-		if r.alike(e, enabled) {
-			e.Lost = enabled.Lost
-			return e, nil
-		}
+	if enabled, ok := r.enabled(e); ok {
+		return enabled, nil
 	}
 	return e, errors.New(r.refusal(e))
+}
+
+// enabled reports whether e can happen, and returns it as it is to be taken.
+func (r resolver) enabled(e state.Event) (state.Event, bool) {
+	if e.Kind == state.Crash {
+		var lost []state.Message
+		for _, slot := range e.Lost {
+			lost = append(lost, r.now.At(slot))
+		}
+		crash, ok := r.CrashLosing(r.now, e.Node, lost)
+		return crash, ok && len(crash.Lost) == len(lost)
+	}
+	for enabled := range r.EventsAt(r.now, e.Node) {
+		if enabled.Kind == state.Crash {
+			break
+		}
+		if r.alike(e, enabled) {
+			return e, true
+		}
+	}
+	return e, false
 }
 
 func (r resolver) named(step Step) (e state.Event, err error) {
@@ -202,22 +220,9 @@ func (r resolver) alike(e, enabled state.Event) bool {
 	case e.Kind != enabled.Kind || e.Port != enabled.Port || e.Name != enabled.Name:
 		return false
 	case onMessage(e.Kind) && r.Model.Channels == protocols.Unordered:
-		return r.at(e.Slot()).SameBody(r.at(enabled.Slot()))
+		return r.now.At(e.Slot()).SameBody(r.now.At(enabled.Slot()))
 	}
-	return e.Index == enabled.Index && slices.Equal(r.keys(e.Lost), r.keys(enabled.Lost))
-}
-
-func (r resolver) at(slot state.Slot) state.Message {
-	return r.now.Nodes[slot.Node].Inbox[slot.Port].Messages[slot.Index]
-}
-
-func (r resolver) keys(slots []state.Slot) []string {
-	keys := make([]string, len(slots))
-	for i, slot := range slots {
-		keys[i] = fmt.Sprintf("%d %d %s", slot.Node, slot.Port, r.at(slot).Key())
-	}
-	slices.Sort(keys)
-	return keys
+	return e.Index == enabled.Index
 }
 
 // refusal says why an event that is not enabled cannot happen.
@@ -231,7 +236,7 @@ func (r resolver) refusal(e state.Event) string {
 		if !cell.Hears(e.Port) {
 			return node + " is not listening to that channel"
 		}
-		return fmt.Sprintf("the channel is fifo, and %q is behind %s", r.at(e.Slot()).Text(), quoted(cell.Inbox[e.Port].Messages[:e.Index]))
+		return fmt.Sprintf("the channel is fifo, and %q is behind %s", r.now.At(e.Slot()).Text(), quoted(cell.Inbox[e.Port].Messages[:e.Index]))
 	case state.Empty:
 		return node + " is not polling"
 	case state.Timeout:

@@ -107,7 +107,7 @@ func (m *Memo) losses(c *Cell, port protocols.Port, notify bool) []Loss {
 		exceed("a crash could lose any of more than %d different messages on one channel to node %d", maxUnordered, c.Local.Outline.Label)
 	}
 	var losses []Loss
-	for _, places := range state.Losses(m.System.Model.Channels, messages) {
+	for places := range state.Losses(m.System.Model.Channels, messages) {
 		loss, inbox := Loss{}, slices.Clone(c.Inbox)
 		for _, i := range places {
 			loss.Lost, inbox = append(loss.Lost, messages[i]), slices.Delete(inbox, from+i, from+i+1)

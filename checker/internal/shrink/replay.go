@@ -97,8 +97,15 @@ func (s *shrinker) take(e state.Event, choices []int) (moved, shown bool) {
 }
 
 // events lists a node's events at the end of the draft, until the next call.
+// It leaves out the ways to crash.
 func (s *shrinker) events(node int) []state.Event {
-	s.enabled = slices.AppendSeq(s.enabled[:0], s.system.EventsAt(s.draft.Last(), node))
+	s.enabled = s.enabled[:0]
+	for e := range s.system.EventsAt(s.draft.Last(), node) {
+		if e.Kind == state.Crash {
+			break
+		}
+		s.enabled = append(s.enabled, e)
+	}
 	s.left -= (len(s.enabled) + 3) * (len(s.enabled) + 3) / 16
 	return s.enabled
 }
@@ -107,10 +114,13 @@ func (s *shrinker) events(node int) []state.Event {
 // channel shift, so it knows a message by its content.
 func (s *shrinker) match(planned state.Step) (found state.Event, ok bool) {
 	st := s.draft.Last()
-	distance := func(e state.Event) int { return max(e.Index-planned.Index, planned.Index-e.Index) - len(e.Lost) }
+	if planned.Kind == state.Crash {
+		return s.system.CrashLosing(st, planned.Node, planned.Removed)
+	}
+	distance := func(e state.Event) int { return max(e.Index-planned.Index, planned.Index-e.Index) }
 	for _, e := range s.events(planned.Node) {
 		if e.Kind != planned.Kind || e.Port != planned.Port || e.Name != planned.Name ||
-			planned.Message != nil && !alike(at(st, e.Slot()), *planned.Message) || !among(st, e.Lost, planned.Removed) {
+			planned.Message != nil && !st.At(e.Slot()).Alike(*planned.Message) {
 			continue
 		}
 		if !ok || distance(e) < distance(found) {
@@ -119,21 +129,3 @@ func (s *shrinker) match(planned state.Step) (found state.Event, ok bool) {
 	}
 	return found, ok
 }
-
-// among reports whether each slot holds a different one of the messages.
-func among(st *state.State, slots []state.Slot, messages []state.Message) bool {
-	for _, slot := range slots {
-		i := slices.IndexFunc(messages, func(m state.Message) bool { return alike(m, at(st, slot)) })
-		if i < 0 {
-			return false
-		}
-		messages = slices.Delete(slices.Clone(messages), i, i+1)
-	}
-	return true
-}
-
-func at(st *state.State, slot state.Slot) state.Message {
-	return st.Nodes[slot.Node].Inbox[slot.Port].Messages[slot.Index]
-}
-
-func alike(a, b state.Message) bool { return a.To == b.To && a.Port == b.Port && a.SameBody(b) }
