@@ -38,6 +38,8 @@ type driver struct {
 	judge *judge
 	nodes *nodeview.Text
 	menu  []state.Step
+	// abridged says that the menu leaves out some ways to crash.
+	abridged bool
 }
 
 // Drive lets a person extend t, one command to a line, until they quit, the
@@ -170,7 +172,7 @@ func (d *driver) undo() error {
 func (d *driver) offer() {
 	t := d.Trace
 	var own, faults []state.Step
-	for _, e := range t.Events() {
+	for _, e := range d.events() {
 		if ways := t.System.Steps(t.Last(), e); e.Kind.IsFault() {
 			faults = append(faults, ways...)
 		} else {
@@ -181,6 +183,36 @@ func (d *driver) offer() {
 		t.Append(own[0])
 		d.offer()
 	}
+}
+
+// mostCrashes is how many ways to crash one node are listed. Each message that
+// it has on its way can double their number.
+const mostCrashes = 64
+
+// events is [state.Trace.Events], but where a node has too many ways to crash it
+// keeps two: the one that loses nothing, and the one that loses all.
+func (d *driver) events() []state.Event {
+	t := d.Trace
+	d.abridged = false
+	if _, starting := t.NextStart(); starting || t.Stop() != nil {
+		return t.Events()
+	}
+	var events []state.Event
+	for node := range t.System.Labels {
+		crashes := 0
+		for e := range t.System.EventsAt(t.Last(), node) {
+			if e.Kind == state.Crash {
+				crashes++
+			}
+			if crashes > mostCrashes {
+				all, _ := t.System.CrashLosing(t.Last(), node, t.Last().InFlight())
+				events, d.abridged = append(events[:len(events)-mostCrashes+1], all), true
+				break
+			}
+			events = append(events, e)
+		}
+	}
+	return events
 }
 
 func (d *driver) show() (err error) {
@@ -200,5 +232,8 @@ func (d *driver) show() (err error) {
 		lines[i] = fmt.Sprintf("  %*d  %s", len(strconv.Itoa(len(d.menu))), i+1, render.OutwardStep(t.System, t.Last(), step))
 	}
 	d.say(strings.Join(lines, "\n"))
+	if d.abridged {
+		d.say(`A crash can also lose only some of these messages: save one, edit its "lost", and replay with --step.`)
+	}
 	return nil
 }

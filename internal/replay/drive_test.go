@@ -3,11 +3,13 @@ package replay_test
 import (
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/mc/mc/internal/replay"
+	"github.com/mc/mc/internal/tracefile"
 	"github.com/mc/mc/protocols/catalog"
 	"github.com/mc/mc/specs"
 	"github.com/mc/mc/state"
@@ -57,5 +59,35 @@ func TestUndoTakesBackAViolation(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: it is violated after the steps %v, want %v", commands, got, want)
 		}
+	}
+}
+
+// Node 0 of 40 begins by writing to all the others, so it can crash in 2³⁹ ways.
+func TestCrashWithManyMessagesInFlight(t *testing.T) {
+	spec := catalog.Bully()
+	system, err := state.NewSystem(spec.Protocol, state.Model{N: 40, Faults: state.Faults{Crashes: 1}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	trace := &state.Trace{System: system}
+	obey := func(commands string) string {
+		var out strings.Builder
+		if _, err := replay.Drive(t.Context(), spec, trace, replay.Console{In: strings.NewReader(commands), Out: &out}); err != nil {
+			t.Fatal(err)
+		}
+		return out.String()
+	}
+	menu := obey("")
+	crashes := regexp.MustCompile(`(\d+)  node 0 crashes`).FindAllStringSubmatch(menu, -1)
+	if len(crashes) != 2 || !strings.Contains(menu, "can also lose only some") {
+		t.Fatalf("the menu has %d ways to crash node 0, want 2 and a note", len(crashes))
+	}
+	obey(crashes[1][1])
+	again, err := tracefile.Encode(trace).Trace(spec.Protocol)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if lost := len(again.Steps[0].Lost); lost != 39 {
+		t.Errorf("the crash loses %d messages, want 39", lost)
 	}
 }
