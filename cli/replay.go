@@ -92,7 +92,7 @@ func (a *app) runReplay(args []string, f *replayFlags) error {
 	switch {
 	case err != nil:
 	case !f.json:
-		err = a.print(report.Text(f.states))
+		err = report.Write(a.stdout, f.states)
 	case !f.search:
 		err = resultjson.Write(a.stdout, report.Document())
 	}

@@ -1,7 +1,9 @@
 package replay
 
 import (
+	"bufio"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/mc/mc/internal/nodeview"
@@ -30,20 +32,30 @@ func heading(system *state.System) string {
 		render.Clean(system.Protocol.Name), render.Network(system), render.Model(system.Protocol, system.Model))
 }
 
-// Text tells each step and what the schedule shows. With states, every node's
+// Write tells each step and what the schedule shows. With states, every node's
 // state follows each step.
-func (r Report) Text(states bool) string {
-	t := r.Trace
-	steps := render.Trace
+func (r Report) Write(w io.Writer, states bool) error {
+	t, out := r.Trace, bufio.NewWriter(w) // it keeps its first error for Flush
+	fmt.Fprintln(out, heading(t.System))
 	if states {
-		steps = withStates
+		nodes := nodeview.NewText(t.System)
+		for i := range len(t.Steps) + 1 {
+			fmt.Fprintln(out, moment(nodes, t, i))
+		}
+	} else {
+		fmt.Fprintln(out, render.Trace(t))
 	}
-	text := heading(t.System) + "\n" + steps(t) + "\n" + r.parting() + r.findings()
+	fmt.Fprint(out, r.conclusion())
+	return out.Flush()
+}
+
+func (r Report) conclusion() string {
+	text := r.parting() + r.findings()
 	if len(r.Unjudged) > 0 {
 		text += "It takes --search to judge " + render.And(r.Unjudged) + ".\n"
 	}
 	if r.run.Stuck != nil {
-		return text + fmt.Sprintf("Only %d of the file's %s could be taken.\n", len(t.Steps), render.Count(len(r.file.Steps), "step"))
+		return text + fmt.Sprintf("Only %d of the file's %s could be taken.\n", len(r.Trace.Steps), render.Count(len(r.file.Steps), "step"))
 	}
 	return text + r.Verdict() + "\n"
 }
@@ -58,14 +70,6 @@ func (r Report) parting() string {
 	default:
 		return ""
 	}
-}
-
-func withStates(t *state.Trace) string {
-	moments, nodes := make([]string, len(t.Steps)+1), nodeview.NewText(t.System)
-	for i := range moments {
-		moments[i] = moment(nodes, t, i)
-	}
-	return strings.Join(moments, "\n")
 }
 
 // moment tells step i, or the start handlers for 0, and the state after it.
