@@ -21,6 +21,7 @@ func State(sys *state.System, st *state.State) string {
 // Channels returns a line for each channel that holds messages or is cut.
 func Channels(sys *state.System, st *state.State) string {
 	var channels [][]string
+	empty := true
 	for i, cell := range st.Nodes {
 		for p, channel := range cell.Inbox {
 			link := func() string { return Link(sys, i, protocols.Port(p)) }
@@ -28,11 +29,12 @@ func Channels(sys *state.System, st *state.State) string {
 				channels = append(channels, []string{"cut " + link()})
 			}
 			if len(channel.Messages) > 0 {
+				empty = false
 				channels = append(channels, []string{"in flight " + link() + ":", strings.Join(each(channel.Messages, text), ", ")})
 			}
 		}
 	}
-	if len(st.InFlight()) == 0 {
+	if empty {
 		channels = append(channels, []string{"no message is in flight"})
 	}
 	return Table("  ", channels)

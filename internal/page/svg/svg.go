@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html/template"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,7 +19,7 @@ import (
 // An Element is a node of a picture.
 type Element struct {
 	name string
-	// attributes are kept as they will be written, since a long schedule has millions.
+	// attributes and text are kept as they will be written, since a long schedule has millions.
 	attributes []byte
 	text       string
 	children   []*Element
@@ -63,7 +64,7 @@ func (e *Element) Add(children ...*Element) *Element {
 
 // Say sets the element's text, and returns e.
 func (e *Element) Say(text string) *Element {
-	e.text = text
+	e.text = escape(text)
 	return e
 }
 
@@ -76,11 +77,21 @@ func (e *Element) Markup() template.HTML {
 }
 
 // AppendMarkup appends what [Element.Markup] returns.
-func (e *Element) AppendMarkup(out []byte) []byte {
-	out = append(append(append(out, '<'), e.name...), e.attributes...)
-	out = append(append(out, '>'), escape(e.text)...)
+func (e *Element) AppendMarkup(out []byte) []byte { return e.write(slices.Grow(out, e.size())) }
+
+func (e *Element) size() int {
+	size := len("<></>") + 2*len(e.name) + len(e.attributes) + len(e.text)
 	for _, child := range e.children {
-		out = child.AppendMarkup(out)
+		size += child.size()
+	}
+	return size
+}
+
+func (e *Element) write(out []byte) []byte {
+	out = append(append(append(out, '<'), e.name...), e.attributes...)
+	out = append(append(out, '>'), e.text...)
+	for _, child := range e.children {
+		out = child.write(out)
 	}
 	return append(append(append(out, "</"...), e.name...), '>')
 }
