@@ -15,7 +15,6 @@ import (
 	"github.com/mc/mc/checker/internal/step"
 	"github.com/mc/mc/checker/internal/sweep"
 	"github.com/mc/mc/specs"
-	"github.com/mc/mc/state"
 )
 
 // The limits of Options.Workers and Options.Memory.
@@ -88,12 +87,13 @@ func (c *check) configureOne() (err error) {
 	}
 	prefix := report.Schedule{Labels: c.opts.Labels, Graph: c.opts.Graph, Events: c.opts.Prefix}
 	t, err := prefix.Trace(c.spec.Protocol, c.opts.Model)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	switch _, unstarted := t.NextStart(); {
 	case t.Stop() != nil:
 		return fmt.Errorf("nothing can follow the schedule, whose last step does not complete: %s", t.Stop().Text)
-	case slices.ContainsFunc(t.Events(), func(e state.Event) bool { return e.Kind == state.Start }):
+	case unstarted:
 		return errors.New("the schedule to begin with must start every node")
 	}
 	c.config.Prefix, c.config.System = t, t.System

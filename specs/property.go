@@ -91,7 +91,7 @@ func (p Property) Mends(before, after Node) bool {
 	if p.hinted() {
 		return p.mends(before, after)
 	}
-	return (p.Always != nil || p.Sometimes != nil) && !before.equal(after)
+	return (p.Always != nil || p.Sometimes != nil) && !before.Equal(after)
 }
 
 // Suspects reports whether a node like n can be what makes a state one that p

@@ -47,7 +47,8 @@ type Node struct {
 // IsLeader reports whether the node has decided on itself.
 func (n Node) IsLeader() bool { return n.Decided && n.Leader == n.Label }
 
-func (n Node) equal(o Node) bool {
+// Equal reports whether the two look the same.
+func (n Node) Equal(o Node) bool {
 	return n.Label == o.Label && n.Down == o.Down && n.Halted == o.Halted &&
 		n.Decided == o.Decided && n.Leader == o.Leader && slices.Equal(n.Outputs, o.Outputs)
 }

@@ -67,6 +67,10 @@ func (s *scout) load(state uint32) *step.State {
 
 func (s *scout) arrive(st *step.State, e *step.Edge) {
 	b, layout := s.batch, s.search.layout
+	// One state can have more successors than memory holds, as can the start.
+	if len(b.edges) >= max(s.search.Limit, 1<<16) {
+		step.Must(errTooLarge)
+	}
 	if _, fits := s.cursor.Pack(st, e, layout); !fits {
 		b.overflow = true
 	}

@@ -1,6 +1,9 @@
 package levels
 
-import "github.com/mc/mc/state/packed"
+import (
+	"github.com/mc/mc/checker/internal/step"
+	"github.com/mc/mc/state/packed"
+)
 
 // An outbox holds the arrivals that one worker has made for later levels. When
 // they outgrow the memory it moves them to a file.
@@ -78,6 +81,7 @@ func (o *outbox) bucket(rank int64) *bucket {
 
 // extend gives a lane a new chunk. Its first ones are small.
 func (o *outbox) extend(b *bucket, part uint8) {
+	step.Must(o.pass.stopped()) // one state may have millions of successors
 	// Spilling a little at a time would free nothing.
 	if budget := o.pass.config.Memory / 2; o.pass.waiting.Load() > budget && o.bytes > budget/int64(4*len(o.pass.workers)) {
 		o.spill()

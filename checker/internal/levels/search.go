@@ -125,6 +125,8 @@ type Search struct {
 	waiting atomic.Int64 // the bytes of the arrivals in memory
 	sources sources
 	resumed bool
+	// stopped is the Err of the context of the present call.
+	stopped func() error
 }
 
 // New returns a search that goes on from progress.
@@ -154,6 +156,7 @@ func (s *Search) Forget() { s.history, s.pool = history{}, pool{} }
 // Next searches one more level, and returns what it found there. After an
 // error, Progress is as it was before the call, and the search cannot go on.
 func (s *Search) Next(ctx context.Context) (found Findings, done bool, err error) {
+	s.stopped = ctx.Err
 	if !s.resumed {
 		if err := s.resume(ctx); err != nil {
 			return nil, false, err
@@ -189,10 +192,7 @@ func (s *Search) resume(ctx context.Context) error {
 		first.begin(0, 0, true)
 		first.cursor.Clear()
 		first.best, first.worst = 0, 0
-		s.ToStop = first.stepper.Initial(func(st *step.State, e *step.Edge) {
-			step.Must(ctx.Err())
-			first.emit(st, e)
-		})
+		s.ToStop = first.stepper.Initial(first.emit)
 	})
 	for i, level := range s.Levels {
 		if err == nil && level.Reach > s.Floor {

@@ -34,7 +34,10 @@ func (s *Search) conclude(ctx context.Context) {
 	}
 	s.busy = false
 	if exact && len(s.Spare) == 0 {
-		s.Best, s.Worst = s.extreme(s.Pass.Best), s.extreme(s.Pass.Worst)
+		s.Best = s.extreme(s.Pass.Best)
+		if s.Worst = s.Best; s.Best != nil && s.Pass.Worst.Cost() > s.Best.Count {
+			s.Worst = s.extreme(s.Pass.Worst)
+		}
 	} else if !s.analyse(ctx) {
 		s.Plan.Cyclic = true
 		s.restart(false)
