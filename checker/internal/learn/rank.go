@@ -17,7 +17,7 @@ import (
 // connected set of local states must be paid for by the weight of the event that
 // it uses up; any other is paid for by the rank of the set that it moves to.
 //
-// The search checks every edge, so a wrong rank costs time but never a verdict.
+// The search checks every edge that it takes, so a wrong rank costs time but never a verdict.
 type ranker struct {
 	memo       *memo.Memo
 	automata   []*automaton
