@@ -7,12 +7,26 @@ import (
 	"github.com/mc/mc/protocols"
 )
 
+// CrashesAt yields the ways in which a node can crash, beginning with the one that
+// loses nothing.
+func (s *System) CrashesAt(st *State, node int) iter.Seq[Event] {
+	return func(yield func(Event) bool) {
+		if s.canCrash(st, node) {
+			s.losses(st, s.Out[node], nil, func(lost []Slot) bool { return yield(Event{Kind: Crash, Node: node, Lost: lost}) })
+		}
+	}
+}
+
+func (s *System) canCrash(st *State, node int) bool {
+	return !st.Nodes[node].Down && s.allowed(st, Crash)
+}
+
 // CrashLosing returns the crash of node that loses as many of these messages as
 // it can, and no other, unless the node cannot crash in st. It knows a message
-// by its channel and body. The event is one that [System.EventsAt] yields, found
+// by its channel and body. The event is one that [System.CrashesAt] yields, found
 // without going through the exponentially many others.
 func (s *System) CrashLosing(st *State, node int, messages []Message) (e Event, ok bool) {
-	if st.Nodes[node].Down || !s.allowed(st, Crash) {
+	if !s.canCrash(st, node) {
 		return e, false
 	}
 	e, left := Event{Kind: Crash, Node: node}, slices.Clone(messages)

@@ -13,15 +13,18 @@ func (s *System) Events(st *State) []Event {
 	var events []Event
 	for node := range st.Nodes {
 		events = slices.AppendSeq(events, s.EventsAt(st, node))
+		events = slices.AppendSeq(events, s.CrashesAt(st, node))
 	}
 	return events
 }
 
-// EventsAt yields the events of one node: its own, then the faults. The ways to
-// crash come last, since there can be exponentially many.
+// EventsAt yields the events of one node: its own, then the faults. It leaves
+// the ways to crash to [System.CrashesAt], since there can be exponentially many.
 func (s *System) EventsAt(st *State, node int) iter.Seq[Event] {
 	return func(yield func(Event) bool) {
-		_ = s.ownEvents(st, node, yield) && s.channelFaults(st, node, yield) && s.nodeFaults(st, node, yield)
+		if s.ownEvents(st, node, yield) && s.channelFaults(st, node, yield) && st.Nodes[node].Down && s.allowed(st, Restart) {
+			yield(Event{Kind: Restart, Node: node})
+		}
 	}
 }
 
@@ -35,7 +38,7 @@ func (s *System) Terminal(st *State) bool {
 	return true
 }
 
-// ownEvents, like the two kinds of fault, reports whether yield took them all.
+// ownEvents, like channelFaults, reports whether yield took them all.
 func (s *System) ownEvents(st *State, node int, yield func(Event) bool) bool {
 	cell := st.Nodes[node]
 	for p, channel := range cell.Inbox {
@@ -124,13 +127,4 @@ func (s *System) channelFaults(st *State, node int, yield func(Event) bool) bool
 		}
 	}
 	return true
-}
-
-func (s *System) nodeFaults(st *State, node int, yield func(Event) bool) bool {
-	if st.Nodes[node].Down {
-		return !s.allowed(st, Restart) || yield(Event{Kind: Restart, Node: node})
-	}
-	return !s.allowed(st, Crash) || s.losses(st, s.Out[node], nil, func(lost []Slot) bool {
-		return yield(Event{Kind: Crash, Node: node, Lost: lost})
-	})
 }

@@ -87,8 +87,8 @@ func channel(st *state.State) (letters string) {
 func (r run) leads(kind state.Kind, node int, want ...string) run {
 	r.Helper()
 	var got []string
-	for e := range r.System.EventsAt(r.Last(), node) {
-		if e.Kind == kind {
+	for _, e := range r.System.Events(r.Last()) {
+		if e.Node == node && e.Kind == kind {
 			got = append(got, channel(r.System.Steps(r.Last(), e)[0].After))
 		}
 	}

@@ -109,9 +109,6 @@ func (t *Trace) allows(e Event) bool {
 		e.Index = slices.IndexFunc(messages, messages[e.Index].SameBody)
 	}
 	for enabled := range t.System.EventsAt(st, e.Node) {
-		if enabled.Kind == Crash {
-			break
-		}
 		if e.Equal(enabled) {
 			return true
 		}

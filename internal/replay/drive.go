@@ -199,18 +199,16 @@ func (d *driver) events() []state.Event {
 	}
 	var events []state.Event
 	for node := range t.System.Labels {
-		crashes := 0
-		for e := range t.System.EventsAt(t.Last(), node) {
-			if e.Kind == state.Crash {
-				crashes++
-			}
-			if crashes > mostCrashes {
+		var crashes []state.Event
+		for crash := range t.System.CrashesAt(t.Last(), node) {
+			if len(crashes) == mostCrashes {
 				all, _ := t.System.CrashLosing(t.Last(), node, t.Last().InFlight())
-				events, d.abridged = append(events[:len(events)-mostCrashes+1], all), true
+				crashes, d.abridged = append(crashes[:1], all), true
 				break
 			}
-			events = append(events, e)
+			crashes = append(crashes, crash)
 		}
+		events = append(slices.AppendSeq(events, t.System.EventsAt(t.Last(), node)), crashes...)
 	}
 	return events
 }

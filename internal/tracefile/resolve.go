@@ -47,9 +47,6 @@ func (r resolver) enabled(e state.Event) (state.Event, bool) {
 		return crash, ok && len(crash.Lost) == len(lost)
 	}
 	for enabled := range r.EventsAt(r.now, e.Node) {
-		if enabled.Kind == state.Crash {
-			break
-		}
 		if r.alike(e, enabled) {
 			return e, true
 		}

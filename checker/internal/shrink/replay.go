@@ -99,13 +99,7 @@ func (s *shrinker) take(e state.Event, choices []int) (moved, shown bool) {
 // events lists a node's events at the end of the draft, until the next call.
 // It leaves out the ways to crash.
 func (s *shrinker) events(node int) []state.Event {
-	s.enabled = s.enabled[:0]
-	for e := range s.system.EventsAt(s.draft.Last(), node) {
-		if e.Kind == state.Crash {
-			break
-		}
-		s.enabled = append(s.enabled, e)
-	}
+	s.enabled = slices.AppendSeq(s.enabled[:0], s.system.EventsAt(s.draft.Last(), node))
 	s.left -= (len(s.enabled) + 3) * (len(s.enabled) + 3) / 16
 	return s.enabled
 }
